@@ -1,0 +1,1 @@
+"""Many imagined fights, measured."""

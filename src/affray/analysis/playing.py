@@ -1,0 +1,70 @@
+"""Playing fights by their tactics and counting what happens. This runs interpreted or compiled."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from affray.engine.copying import Checkpoint
+from affray.engine.flow import act, advance, begin
+from affray.engine.state import AnyFight
+from affray.engine.system import DRAW
+from affray.engine.tactics import choose
+
+LONGEST_COUNTED = 1000  # longer fights are counted together, so that a tally has a fixed size
+
+
+@dataclass(slots=True)
+class Tally:
+    """Sums over fights. Its size does not depend on how many there were."""
+
+    wins: list[int]  # by side
+    lengths: list[int]  # how many fights ended in each round
+    dealt: list[int]  # this and the rest are by fighter
+    taken: list[int]
+    falls: list[int]
+    health: list[int]
+    fights: int = 0
+    draws: int = 0
+    rounds: int = 0
+    actions: int = 0
+
+    @classmethod
+    def blank(cls, fight: AnyFight) -> "Tally":
+        sides = 1 + max(fighter.side for fighter in fight.fighters)
+        by_fighter = ([0] * len(fight.fighters) for _ in range(4))
+        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), *by_fighter)  # type: ignore[arg-type]
+
+    def add(self, other: "Tally") -> None:
+        for field in fields(self):
+            ours, theirs = getattr(self, field.name), getattr(other, field.name)
+            if isinstance(ours, list):
+                ours[:] = map(sum, zip(ours, theirs, strict=True))
+            else:
+                setattr(self, field.name, ours + theirs)
+
+
+def play_fights(opening: Checkpoint[Any], tally: Tally, first: int, count: int) -> None:
+    for number in range(first, first + count):
+        fight = opening.restore()
+        fight.dice.turn_to(number)
+        begin(fight)
+        actions = 0
+        while advance(fight):
+            act(fight, choose(fight))
+            actions += 1
+        _count(tally, fight, actions)
+
+
+def _count(tally: Tally, fight: AnyFight, actions: int) -> None:
+    if fight.result == DRAW:
+        tally.draws += 1
+    else:
+        tally.wins[fight.result] += 1
+    tally.lengths[min(fight.round, LONGEST_COUNTED)] += 1
+    tally.rounds += fight.round
+    tally.actions += actions
+    for fighter in fight.fighters:
+        tally.dealt[fighter.id] += fighter.dealt
+        tally.taken[fighter.id] += fighter.taken
+        tally.falls[fighter.id] += not fighter.standing
+        tally.health[fighter.id] += fighter.health
+    tally.fights += 1

@@ -1,0 +1,128 @@
+"""A hash of all that goes into a kernel, so that an edited rule never gets a stale one.
+
+Numba's own cache watches only the kernel's file. This follows what the code can reach: functions,
+constants, enums, methods and layouts.
+"""
+
+import hashlib
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from enum import Enum
+from importlib.metadata import version
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+
+from affray.compiler.layout import Items, Record, Row, Rules, Shape, shapes_within
+
+
+def fingerprint(function: FunctionType, shapes: Sequence[Shape]) -> str:
+    digest = hashlib.sha256(f"{sys.version} {version('numba')} {version('llvmlite')}".encode())
+    for file in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(file.read_bytes())
+    for part in _Reach().of(function, shapes):
+        digest.update(f"{part}\0".encode())
+    return digest.hexdigest()[:32]
+
+
+class _Reach:
+    def __init__(self) -> None:
+        self._numbers: dict[object, int] = {}
+        self._names: set[str] = set()
+        self._classes: dict[type, None] = {}
+
+    def of(self, function: FunctionType, shapes: Sequence[Shape]) -> Iterator[object]:
+        yield from self._value(function, ())
+        for shape in (within for each in shapes for within in shapes_within(each)):
+            yield from self._shape(shape)
+        # Any method may be called whose name some reached code mentions.
+        reached = 0
+        while reached != len(self._numbers):
+            reached = len(self._numbers)
+            for kind in list(self._classes):
+                for name, member in _members(kind).items():
+                    if name in self._names:
+                        yield name
+                        yield from self._value(member, ())
+
+    def _shape(self, shape: Shape) -> Iterator[object]:
+        yield type(shape).__name__
+        match shape:
+            case Record() | Row():
+                yield [*shape.fields, isinstance(shape, Record) and shape.frozen]
+                yield from self._value(shape.kind, ())
+            case Items():
+                yield shape.frozen
+            case Rules():
+                for field in fields(shape.system):
+                    member = getattr(shape.system, field.name)
+                    if field.name != "enlist" and isinstance(member, FunctionType):
+                        yield from self._value(member, ())
+            case Enum():
+                yield shape.name
+
+    def _value(self, value: object, mentioned: Sequence[str]) -> Iterator[object]:
+        if isinstance(value, ModuleType):
+            yield value.__name__
+            for name in mentioned:
+                if name in vars(value):
+                    yield from self._value(vars(value)[name], [n for n in mentioned if n != name])
+        elif isinstance(value, FunctionType | type):
+            is_new = value not in self._numbers
+            yield self._numbers.setdefault(value, len(self._numbers))
+            if is_new:
+                yield from self._class(value) if isinstance(value, type) else self._function(value)
+        elif isinstance(value, tuple | frozenset):
+            yield len(value)
+            for item in value if isinstance(value, tuple) else sorted(value, key=repr):
+                yield from self._value(item, mentioned)
+        else:
+            yield repr(value) if isinstance(value, int | float | str | None) else type(value)
+
+    def _class(self, kind: type) -> Iterator[object]:
+        self._classes[kind] = None
+        yield [base.__qualname__ for base in kind.__mro__]
+        yield getattr(kind, "_fields", ()), getattr(kind, "_field_defaults", ())
+        if issubclass(kind, Enum):
+            yield list(kind.__members__.items())
+
+    def _function(self, function: FunctionType) -> Iterator[object]:
+        yield function.__qualname__
+        if _is_library(function):
+            return
+        names = []
+        for code in codes_of(function.__code__):
+            yield code.co_code, code.co_names, code.co_varnames
+            constants = tuple(each for each in code.co_consts if not isinstance(each, CodeType))
+            yield from self._value(constants, ())
+            names += code.co_names
+        self._names.update(names)
+        outside = [function.__globals__[name] for name in names if name in function.__globals__]
+        outside += [cell.cell_contents for cell in function.__closure__ or ()]
+        outside += [function.__defaults__, *(function.__kwdefaults__ or {}).items()]
+        yield from self._value(tuple(outside), names)
+
+
+def _is_library(value: FunctionType | type) -> bool:
+    package = (value.__module__ or "").partition(".")[0]
+    return package == "pydantic" or package in sys.stdlib_module_names
+
+
+def codes_of(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_of(constant)
+
+
+def _members(kind: type) -> dict[str, object]:
+    """A class's methods, properties and constants, less those that its libraries gave it."""
+    members = {}
+    for base in reversed(kind.__mro__):
+        if not _is_library(base):
+            members.update(vars(base))
+    return {
+        name: member.fget if isinstance(member, property) else member
+        for name, member in members.items()
+        if not name.startswith("__")
+    }

@@ -1,0 +1,102 @@
+"""A function as native code: compiled on first use, and kept in the user's cache folder."""
+
+import os
+import shutil
+import sys
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from platformdirs import user_cache_path
+
+from affray.compiler.errors import Halt
+from affray.compiler.fingerprint import fingerprint
+from affray.compiler.layout import Scalar, Shape, record_of
+from affray.compiler.packing import Packed, Rooms
+
+# Numba caches a function beside its file, so each fingerprint gets a file of its own.
+_MODULE = '''"""Written by affray, and safe to delete."""
+
+
+def kernel({arguments}):
+    entry(({arguments},))
+'''
+
+_loaded: dict[str, Callable[..., None]] = {}
+
+
+class Kernel:
+    """Runs `function` on integers and packed dataclasses like the examples, without the GIL."""
+
+    def __init__(
+        self,
+        function: Any,
+        *examples: object,
+        while_compiling: Callable[[], AbstractContextManager[Any]] = nullcontext,
+    ) -> None:
+        self._shapes: list[Shape] = [
+            Scalar.INT if isinstance(each, int) else record_of(each) for each in examples
+        ]
+        self._rooms: Rooms = {}
+        name = fingerprint(function, self._shapes)
+        if name not in _loaded:
+            _loaded[name] = _load(name, function, self._shapes, while_compiling)
+        self._native = _loaded[name]
+
+    def pack(self, value: object) -> Packed:
+        shape = record_of(value)
+        if shape not in self._shapes:
+            raise TypeError(f"this kernel was not compiled for such a {type(value).__name__}")
+        return Packed(shape, value, self._rooms)
+
+    def __call__(self, *arguments: Packed | int) -> None:
+        try:
+            self._native(*(each.address if isinstance(each, Packed) else each for each in arguments))
+        except (ArithmeticError, IndexError, ValueError) as error:  # from Numba's own checks
+            raise Halt from error
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("AFFRAY_CACHE") or user_cache_path("affray", appauthor=False))
+
+
+def _load(
+    name: str,
+    function: Any,
+    shapes: list[Shape],
+    while_compiling: Callable[[], AbstractContextManager[Any]],
+) -> Any:
+    from numba import int64, njit
+
+    source = _MODULE.format(arguments=", ".join(f"a{index}" for index in range(len(shapes))))
+    file = cache_folder() / "kernels" / name / f"kernel_{name}.py"
+    was_there = file.exists()
+    module = sys.modules[file.stem] = ModuleType(file.stem)
+    exec(compile(source, file, "exec"), vars(module))
+
+    def build(cache: bool) -> Any:
+        return njit((int64,) * len(shapes), cache=cache, nogil=True)(module.kernel)
+
+    if was_there:
+        with suppress(Exception):  # without `entry`, only a sound cache can give a kernel
+            return build(cache=True)
+        shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
+
+    from affray.compiler.entry import entry_to
+
+    with while_compiling():
+        vars(module)["entry"] = entry_to(function, shapes)
+        try:
+            _write_once(file, source)
+            return build(cache=True)
+        except Exception:  # a cache that cannot be used costs only time
+            return build(cache=False)
+
+
+def _write_once(file: Path, source: str) -> None:
+    """Numba drops a cache whose file has changed, so a second first run must leave it be."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError), file.open("x", encoding="utf-8") as stream:
+        stream.write(source)

@@ -1,0 +1,195 @@
+"""How dataclasses lie in memory: as 64-bit cells, with frozen values behind pointers.
+
+Lengths are data, not layout, so one kernel serves every encounter of a system.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache, cached_property
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+from pydantic import BaseModel
+
+from affray.dice.sources import Bits
+from affray.engine.copying import changing_fields
+from affray.engine.system import System
+
+# The cells at the head of a list or tuple, whose items lie elsewhere.
+ITEMS, LENGTH, ROOM = range(3)
+
+
+class Scalar(Enum):
+    INT = "int"
+    BOOL = "bool"
+    BITS = "bits"
+    TEXT = "text"  # compiled code only knows whether a text is empty
+
+    @property
+    def size(self) -> int:
+        return 1
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    name: str
+    shape: Shape
+    offset: int
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """A dataclass or model. One that can change lies in place; a frozen one is pointed to."""
+
+    kind: type
+    fields: dict[str, Field]
+    cells: int
+    frozen: bool
+
+    @property
+    def size(self) -> int:
+        return 1 if self.frozen else self.cells
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """A NamedTuple, which is copied in and out whole."""
+
+    kind: type
+    fields: dict[str, Field]
+    size: int
+
+
+@dataclass(frozen=True, eq=False)
+class Items:
+    item: Shape
+    frozen: bool
+    size = 3
+
+    @property
+    def can_grow(self) -> bool:
+        """Compiled code cannot build or move a dataclass, so a list of them keeps its length."""
+        return not self.frozen and is_value(self.item)
+
+
+@dataclass(frozen=True, eq=False)
+class Maybe:
+    """A frozen record or None."""
+
+    record: Record
+    size = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """The system itself, whose functions are known when compiling."""
+
+    system: System
+    size = 0
+
+
+Shape = Scalar | Record | Row | Items | Maybe | Rules
+
+# Equal shapes are one object, so that each is one type to Numba.
+_items, _maybe, _rules = cache(Items), cache(Maybe), cache(Rules)
+
+
+def record_of(value: object) -> Record:
+    """The layout of a dataclass. A field may hold a subclass of its annotation, so values count."""
+    return _record(type(value), value)
+
+
+def _record(kind: type, sample: object) -> Record:
+    shapes = ((name, _shape(hint, getattr(sample, name, None))) for name, hint in _hints(kind))
+    record = _laid_out(kind, tuple((name, shape) for name, shape in shapes if shape))
+    assert isinstance(record, Record)
+    return record
+
+
+@cache
+def _laid_out(kind: type, shapes: tuple[tuple[str, Shape], ...]) -> Record | Row:
+    fields, offset = {}, 0
+    for name, shape in shapes:
+        fields[name] = Field(name, shape, offset)
+        offset += shape.size
+    if issubclass(kind, tuple):
+        return Row(kind, fields, offset)
+    return Record(kind, fields, offset, frozen=not changing_fields(kind))
+
+
+@cache
+def _hints(kind: type) -> tuple[tuple[str, Any], ...]:
+    if issubclass(kind, BaseModel):
+        hints = {name: info.annotation for name, info in kind.model_fields.items()}
+    else:
+        hints = get_type_hints(kind, include_extras=True)
+        if dataclasses.is_dataclass(kind):
+            hints = {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+    for base in reversed(kind.__mro__):
+        for name, member in vars(base).items():
+            if isinstance(member, cached_property):  # worked out once, in Python
+                hints[name] = get_type_hints(member.func).get("return")
+    return tuple(hints.items())
+
+
+def _is_record(kind: object) -> bool:
+    return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or issubclass(kind, BaseModel))
+
+
+def shape_of(hint: Any) -> Shape | None:
+    return _shape(hint, None)
+
+
+def _shape(hint: Any, sample: object) -> Shape | None:
+    """None for what compiled code cannot hold, such as a dict. It is an error only if it is read."""
+    origin, arguments = get_origin(hint), get_args(hint)
+    if hint == Bits:
+        return Scalar.BITS
+    if origin is Annotated:
+        return _shape(arguments[0], sample)
+    if origin in (Union, UnionType):
+        others = [_shape(each, None) for each in arguments if each is not NoneType]
+        only = others[0] if len(others) == 1 else None
+        return _maybe(only) if isinstance(only, Record) and only.frozen else None
+    if origin is list or (origin is tuple and arguments[1:] == (...,)):
+        first = sample[0] if isinstance(sample, list) and sample else None
+        item = _shape(arguments[0], first)
+        return item and _items(item, origin is tuple)
+    if isinstance(sample, System):
+        return _rules(sample)
+    if _is_record(type(sample)):
+        return record_of(sample)
+    return _shape_of_class(hint) if isinstance(hint, type) else None
+
+
+def _shape_of_class(kind: type) -> Shape | None:
+    if _is_record(kind):
+        return _record(kind, None)
+    if issubclass(kind, tuple) and hasattr(kind, "_fields"):
+        shapes = tuple((name, _shape(hint, None)) for name, hint in _hints(kind))
+        return _laid_out(kind, shapes) if all(is_value(shape) for _, shape in shapes) else None
+    for base, scalar in ((bool, Scalar.BOOL), (int, Scalar.INT), (str, Scalar.TEXT)):
+        if issubclass(kind, base):
+            return scalar
+    return None
+
+
+def is_value(shape: Shape | None) -> bool:
+    """Whether it is assigned whole, and not changed in place."""
+    return isinstance(shape, Scalar | Row | Maybe) or (isinstance(shape, Record) and shape.frozen)
+
+
+def shapes_within(shape: Shape) -> Iterator[Shape]:
+    yield shape
+    match shape:
+        case Record() | Row():
+            for field in shape.fields.values():
+                yield from shapes_within(field.shape)
+        case Items():
+            yield from shapes_within(shape.item)
+        case Maybe():
+            yield from shapes_within(shape.record)

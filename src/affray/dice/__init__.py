@@ -1,0 +1,1 @@
+"""Dice notation, formulas, and the sources that faces come from."""

@@ -1,0 +1,49 @@
+"""What reading dice and reading formulas share: the limits, and errors that point at the place."""
+
+from functools import cache
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from affray import limits
+from affray.errors import AffrayError
+from affray.words import plain, quoted
+
+if TYPE_CHECKING:
+    from lark import Lark, Token, Tree
+
+
+@cache
+def _parser(grammar: str) -> "Lark":
+    from lark import Lark
+
+    return Lark(grammar, parser="lalr")
+
+
+def parse(grammar: str, text: str, kind: str, fix: str) -> "Tree[Token]":
+    """The tree of all of `text`. Nothing is skipped, and nothing is run."""
+    from lark import UnexpectedInput, UnexpectedToken
+
+    if len(text) > limits.FORMULA_LENGTH:
+        raise AffrayError(
+            f"{len(text):,} characters is past the limit of {limits.FORMULA_LENGTH:,} for {kind}",
+            "Shorten it.",
+        )
+    if max(accumulate((mark == "(") - (mark == ")") for mark in text), default=0) > limits.NESTING:
+        raise AffrayError(
+            f"the brackets are nested past the limit of {limits.NESTING}", "Use fewer brackets."
+        )
+    text = plain(text)
+    try:
+        return _parser(grammar).parse(text.lower())
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            trouble = "it stops too early"
+        else:
+            trouble = f"it goes wrong at {quoted(text[error.pos_in_stream :])}"
+        raise AffrayError(f"cannot read {quoted(text)} as {kind}: {trouble}", fix) from None
+
+
+def within(number: int, limit: int, what: str) -> int:
+    if abs(number) > limit:
+        raise AffrayError(f"{quoted(number)} is past the limit of {limit:,} {what}", "Use less.")
+    return number

@@ -1,0 +1,128 @@
+"""Dice for a fight that people watch: keyed by a secret or typed in, and each face kept."""
+
+import hmac
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from affray.dice.notation import Dice
+from affray.dice.sources import DiceSource
+from affray.errors import AffrayError
+from affray.words import quoted
+
+
+class TypedFace(NamedTuple):
+    face: int
+    sides: int | None = None  # when the die was named, as in `d12=7`
+
+
+def read_faces(faces: str | Iterable[int | str]) -> tuple[TypedFace, ...]:
+    """Faces as they are typed: `4,4,5,6`, `4 4 5 6` or `d10=4, d12=7`."""
+    text = faces if isinstance(faces, str) else ",".join(map(str, faces))
+    typed = []
+    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.lower())):
+        match = re.fullmatch(r"(?:1?d([0-9]{1,7})=)?([0-9]{1,7})", word)
+        if not match:
+            raise AffrayError(
+                f"{quoted(word)} is not a face",
+                "List whole numbers, like 4,4,5,6, or name the dice, like d10=4,d12=7.",
+                place=f"typed die {len(typed) + 1}",
+            )
+        typed.append(TypedFace(int(match[2]), int(match[1]) if match[1] else None))
+    return tuple(typed)
+
+
+class Rolled(int):
+    """A roll's result. To rules it is a number; in a sentence it shows its faces: `9 (d12)`."""
+
+    working: str
+
+    def __new__(cls, result: int, working: str = "") -> Self:
+        rolled = super().__new__(cls, result)
+        rolled.working = working
+        return rolled
+
+    def __str__(self) -> str:
+        return f"{int(self)} ({self.working})" if self.working else str(int(self))
+
+
+class RollRecord(NamedTuple):
+    label: str
+    roller: int
+    faces: tuple[int, ...]
+    result: Rolled
+
+
+@dataclass(slots=True)
+class RecordedDice(DiceSource):
+    """Typed faces first, then faces from the secret. Past faces do not give away the next."""
+
+    secret: bytes
+    labels: tuple[str, ...]
+    typed: tuple[TypedFace, ...] = ()
+    typed_used: int = 0
+    rolls: list[RollRecord] = field(default_factory=list)
+    _drawn: int = 0
+    _whims: int = 0
+    _label: str = ""
+    _roller: int = 0
+    _notation: str = ""
+    _faces: tuple[int, ...] = ()
+
+    def face(self, sides: int) -> int:
+        face = self._take_typed(sides) if self.typed_used < len(self.typed) else self.lot(sides) + 1
+        self._faces += (face,)
+        return face
+
+    def lot(self, count: int) -> int:
+        self._drawn += 1
+        return self._keyed(b"face %d" % self._drawn, count)
+
+    def whim(self, count: int) -> int:
+        self._whims += 1
+        return self._keyed(b"whim %d" % self._whims, count)
+
+    def die(self, sides: int) -> int:
+        self._notation = f"d{sides}" if sides > 0 else "no die"
+        return DiceSource.die(self, sides)
+
+    def total(self, dice: Dice) -> int:
+        self._notation = str(dice) if dice.handfuls else ""
+        return DiceSource.total(self, dice)
+
+    def successes(self, count: int, sides: int, at_least: int) -> int:
+        self._notation = f"{count}d{sides} for {at_least}{'+' if at_least < sides else ''}"
+        return DiceSource.successes(self, count, sides, at_least)
+
+    def announce(self, label: int, roller: int) -> None:
+        self._label, self._roller, self._faces = self.labels[label], roller, ()
+
+    def result(self, drawn: int, bonus: int) -> int:
+        working = self._notation
+        speaks_for_itself = not bonus and re.fullmatch(r"d\d+", working)
+        if self._faces and not speaks_for_itself:
+            working += ": " + ", ".join(map(str, self._faces))
+        if bonus:
+            working = f"{working or drawn}, {bonus:+} from effects"
+        rolled = Rolled(drawn + bonus, working)
+        self.rolls.append(RollRecord(self._label, self._roller, self._faces, rolled))
+        return rolled
+
+    def _keyed(self, message: bytes, count: int) -> int:
+        return int.from_bytes(hmac.digest(self.secret, message, "sha256")) % count
+
+    def _take_typed(self, sides: int) -> int:
+        face, named = self.typed[self.typed_used]
+        self.typed_used += 1
+        if face == 0 and sides in (10, 100):  # as these dice print their top face
+            face = sides
+        place = f"typed die {self.typed_used}"
+        fix = "Give the faces in the order that they are rolled."
+        if named not in (None, sides):
+            cause = f"the {self._label} roll needs a d{sides}, not a d{named}"
+            raise AffrayError(cause, fix, place=place)
+        if not 1 <= face <= sides:
+            cause = f"the {self._label} roll is a d{sides}, which has no face {face}"
+            raise AffrayError(cause, fix, place=place)
+        return face

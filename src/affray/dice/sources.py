@@ -1,0 +1,89 @@
+"""Where chance comes from. The source behind a fight decides whether it is refereed or measured."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from affray.dice.notation import Dice
+
+Bits = Annotated[int, "unsigned"]  # 64 bits that wrap, where other numbers would overflow
+_MASK = 0xFFFFFFFFFFFFFFFF
+_GAMMA = 0x9E3779B97F4A7C15
+
+
+@dataclass(slots=True)
+class DiceSource:
+    """Draws at the level that rules think in, so that a source may make each in a single step."""
+
+    def face(self, sides: int) -> int:
+        """One die, from 1 to `sides`."""
+        raise NotImplementedError
+
+    def lot(self, count: int) -> int:
+        """A lot or coin, from 0 to `count - 1`. Nobody rolls it, so it is never typed."""
+        return self.face(count) - 1
+
+    def whim(self, count: int) -> int:
+        """A random tactic's pick, from 0 to `count - 1`."""
+        return self.lot(count)
+
+    def die(self, sides: int) -> int:
+        """One die; with no sides there is nothing to roll, and it counts 0."""
+        return self.face(sides) if sides > 0 else 0
+
+    def total(self, dice: Dice) -> int:
+        total = dice.plus
+        for handful in dice.handfuls:
+            for _ in range(handful.count):
+                total += handful.sign * self.face(handful.sides)
+        return total
+
+    def successes(self, count: int, sides: int, at_least: int) -> int:
+        successes = 0
+        for _ in range(count):
+            successes += self.face(sides) >= at_least
+        return successes
+
+    def announce(self, label: int, roller: int) -> None:
+        """Hear what the next draw is for."""
+
+    def result(self, drawn: int, bonus: int) -> int:
+        """Close a draw, with what effects add to it."""
+        return drawn + bonus
+
+
+def _scramble(bits: Bits) -> Bits:
+    """The output function of SplitMix64."""
+    bits = ((bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9) & _MASK
+    bits = ((bits ^ (bits >> 27)) * 0x94D049BB133111EB) & _MASK
+    return bits ^ (bits >> 31)
+
+
+def _below(count: int, bits: Bits) -> int:
+    # 43 bits times a million faces still fits a signed word.
+    return ((_scramble(bits) >> 21) * count) >> 43
+
+
+@dataclass(slots=True)
+class FastDice(DiceSource):
+    """For simulation. The dice of a fight depend only on the seed and the fight's number."""
+
+    key: Bits = 0
+    faces: Bits = 0
+    whims: Bits = 0
+
+    @classmethod
+    def seeded(cls, seed: int) -> "FastDice":
+        return cls(_scramble((seed + _GAMMA) & _MASK))
+
+    def turn_to(self, fight_number: int) -> None:
+        self.faces = self.key ^ fight_number
+        self.faces = _scramble(self.faces)
+        self.whims = self.faces ^ _MASK
+
+    def face(self, sides: int) -> int:
+        self.faces = (self.faces + _GAMMA) & _MASK
+        return _below(sides, self.faces) + 1
+
+    def whim(self, count: int) -> int:
+        self.whims = (self.whims + _GAMMA) & _MASK
+        return _below(count, self.whims)

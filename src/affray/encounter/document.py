@@ -1,0 +1,172 @@
+"""An encounter as plain tables, and the way back from any value in it to its line."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from affray import limits
+from affray.encounter.text import read_text, straighten
+from affray.errors import AffrayError, KeyPath
+from affray.words import fold, quoted
+
+_MARKER = "\u2063here\u2063"
+_TOO_DEEP = f"the tables and lists are nested past the limit of {limits.NESTING}"
+_SYNTAX_FIXES = {
+    "Invalid value": 'Put words in quotes, as in name = "Kai", and write numbers in digits.',
+    "Cannot overwrite": "A key is given twice. Remove one, or start the next with [[fighters]].",
+    "Cannot declare": "Start each fighter with [[fighters]], in double brackets.",
+    "Expected '='": "Write each line as key = value, with no spaces in the key.",
+    "Expected newline": "Put one key = value on a line, with any words or dice in quotes.",
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    tables: dict[str, Any]  # with every key folded
+    text: str = ""
+
+    def place(self, path: KeyPath) -> str:
+        """The file, and the line of the value at `path` or of the nearest table around it."""
+        line = _line_of(self.text, path) if self.text else None
+        return f"{self.name}, line {line}" if line else self.name
+
+
+def document_from(tables: Mapping[str, Any], name: str, text: str = "") -> Document:
+    try:
+        return Document(name, folded(tables), text)
+    except AffrayError as error:
+        error.place = Document(name, {}, text).place(error.path)
+        raise
+
+
+def read_document(path: Path, name: str) -> Document:
+    try:
+        text = read_text(path)
+        try:
+            tables = _parse(text)
+        except AffrayError:
+            text = straighten(text)
+            tables = _parse(text)
+    except AffrayError as error:
+        error.place = f"{name}, {error.place}" if error.place else name
+        raise
+    return document_from(tables, name, text)
+
+
+def _is_json(text: str) -> bool:
+    return text.lstrip().startswith("{")
+
+
+def _parse(text: str) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_once) if _is_json(text) else tomllib.loads(text)
+    except json.JSONDecodeError as error:
+        fix = "Check the quotes, commas and brackets there."
+        raise AffrayError(f"not valid JSON: {error.msg}", fix, place=f"line {error.lineno}") from None
+    except tomllib.TOMLDecodeError as error:
+        problem, _, where = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", where)
+        lines = text.rstrip().split("\n")
+        line = min(int(found[1]), len(lines)) if found else len(lines)
+        fixes = [fix for start, fix in _SYNTAX_FIXES.items() if problem.startswith(start)]
+        raise AffrayError(
+            f"cannot read {quoted(lines[line - 1].strip())}: {problem}",
+            fixes[0] if fixes else "Check the quotes, commas and brackets there.",
+            place=f"line {line}",
+        ) from None
+    except RecursionError:
+        raise AffrayError(_TOO_DEEP, "Use fewer brackets.") from None
+    except AffrayError:
+        raise
+    except ValueError:
+        cause = f"a number is past the limit of {limits.NUMBER:,}"
+        raise AffrayError(cause, "Use a smaller one.") from None
+
+
+def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table = {}
+    for name, value in pairs:
+        if name in table:
+            raise AffrayError(f"{quoted(name)} is given twice in one table", "Remove one.")
+        table[name] = value
+    return table
+
+
+def folded(value: Any, path: KeyPath = ()) -> Any:
+    """A copy in which keys ignore letter case and stray spaces."""
+    if len(path) > limits.NESTING:
+        raise AffrayError(_TOO_DEEP, "Use fewer brackets.")
+    if isinstance(value, list | tuple):
+        return [folded(item, (*path, index)) for index, item in enumerate(value)]
+    if not isinstance(value, Mapping):
+        return value
+    table: dict[str, Any] = {}
+    for written, item in value.items():
+        name = fold(str(written))
+        if name in table:
+            raise AffrayError(
+                f"{quoted(written)} is given twice, spelt in two ways",
+                "Spell it the same way throughout, and give each key once.",
+                path=(*path, name),
+            )
+        table[name] = folded(item, (*path, name))
+    return table
+
+
+def _line_of(text: str, path: KeyPath) -> int | None:
+    if _is_json(text):
+        return text.count("\n", 0, _json_offset(text, text.index("{"), path)) + 1
+    if not path or len(text) > 200_000:  # tomlkit is too slow for a prompt answer
+        return None
+    import tomlkit
+
+    # tomlkit knows no positions, but writes a file back as it was: so mark the value, and look.
+    try:
+        document = tomlkit.parse(text)
+        holder, step = _toml_holder(document, path)
+        holder[step] = _MARKER
+        marked = tomlkit.dumps(document)
+        return marked.count("\n", 0, marked.index(_MARKER)) + 1
+    except (ValueError, LookupError, TypeError):
+        return None
+
+
+def _toml_holder(node: Any, path: KeyPath) -> tuple[Any, Any]:
+    """The table or list that holds the value at `path`; for a table, its first plain value."""
+    holder, step = None, None
+    wanted = list(path)
+    while isinstance(node, Mapping | list) and node:
+        steps = list(node) if isinstance(node, Mapping) else list(range(len(node)))
+        sought = wanted.pop(0) if wanted else None
+        matches = [each for each in steps if sought in (each, fold(str(each)))]
+        if not matches:
+            wanted.clear()
+        holder, step = node, (matches or steps)[0]
+        node = node[step]
+    return holder, step
+
+
+def _json_offset(text: str, at: int, path: KeyPath) -> int:
+    if not path or text[at] not in "[{":
+        return at
+    decoder, gap = json.JSONDecoder(), re.compile(r"[\s,:]*")
+
+    def skip(start: int) -> int:
+        match = gap.match(text, start)
+        return match.end() if match else start
+
+    index, cursor = 0, skip(at + 1)
+    while text[cursor] not in "]}":
+        step: str | int = index
+        if text[at] == "{":
+            name, cursor = decoder.raw_decode(text, cursor)
+            step, cursor = fold(name), skip(cursor)
+        if step == path[0]:
+            return _json_offset(text, cursor, path[1:])
+        index, cursor = index + 1, skip(decoder.raw_decode(text, cursor)[1])
+    return at

@@ -1,0 +1,39 @@
+"""A checked encounter: a system, its settings, and fighters ready to begin."""
+
+from dataclasses import dataclass
+
+from affray.dice.sources import DiceSource
+from affray.engine.copying import clone
+from affray.engine.state import AnyFight
+from affray.engine.system import System
+
+
+@dataclass(frozen=True, repr=False)
+class Encounter:
+    """What `affray.load` returns, and every other function takes. It never changes."""
+
+    name: str
+    sides: tuple[str, ...]
+    _opening: AnyFight
+
+    @property
+    def system(self) -> str:
+        return self._opening.system.name
+
+    @property
+    def fighters(self) -> tuple[str, ...]:
+        return tuple(fighter.name for fighter in self._opening.fighters)
+
+    def __repr__(self) -> str:
+        return f"<Encounter {self.name}: {' against '.join(self.sides)}, by {self.system}>"
+
+
+def opening_of(encounter: Encounter, dice: DiceSource) -> AnyFight:
+    """A fight of this encounter that has yet to begin."""
+    fight = clone(encounter._opening)
+    fight.dice = dice
+    return fight
+
+
+def system_of(encounter: Encounter) -> System:
+    return encounter._opening.system

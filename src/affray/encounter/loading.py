@@ -1,0 +1,145 @@
+"""From a file, an example's name or a dict to an Encounter, or to an error with its place."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import deepcopy
+import os
+from pathlib import Path
+from typing import Any
+
+from affray.dice.formula import Formula
+from affray.dice.sources import DiceSource
+from affray.encounter.document import Document, document_from, read_document
+from affray.encounter.encounter import Encounter
+from affray.encounter.overrides import Override, read_overrides
+from affray.encounter.registry import find_example, find_system, system_names
+from affray.encounter.roster import Entry, roster
+from affray.encounter.tactics import read_tactics
+from affray.encounter.validating import validate
+from affray.engine.actions import Tactics
+from affray.engine.flow import enlist
+from affray.engine.keys import Vocabulary, refuse_unknown
+from affray.engine.sheet import Effect, Sheet
+from affray.engine.state import AnyFight
+from affray.engine.system import System
+from affray.errors import AffrayError
+from affray.words import fold, listing, suggest
+
+Source = str | os.PathLike[str] | Mapping[str, Any]
+Changes = Mapping[str, object] | Iterable[str]
+
+# Keys of a fighter's table that are the encounter's business, and no part of the sheet.
+ROSTER_KEYS = {
+    "count": "Makes so many alike: with 3, `Rat` becomes `Rat 1` to `Rat 3`.",
+    "tactics": 'Commands, of which the first legal one is taken; or "random".',
+}
+
+
+def load(source: Source, set: Changes = ()) -> Encounter:
+    """Read an encounter from a file, a dict, or the name of a bundled example.
+
+    `set` changes values on the way, as `{"Kai.speed": 35}` or `["Kai.speed=35"]`.
+    """
+    return build(open_document(source), read_overrides(set))
+
+
+def open_document(source: Source) -> Document:
+    if isinstance(source, Mapping):
+        return document_from(source, "the encounter")
+    path = Path(source)
+    if not os.path.isfile(path) and isinstance(source, str):
+        path = find_example(source) or path
+    if not os.path.exists(path):
+        nearby = [str(file) for file in path.parent.glob("*.toml")] if path.name else []
+        raise AffrayError(
+            "there is no such file or system",
+            suggest(str(source), [*system_names(), *nearby]),
+            place=str(source),
+        )
+    return read_document(path, str(source))
+
+
+def build(
+    document: Document, overrides: Sequence[Override] = (), system: System | None = None
+) -> Encounter:
+    """`system` is for one that is not installed."""
+    top = Entry(document, (), "", deepcopy(document.tables))
+    with top.checking():
+        refuse_unknown(top.table, ("system", "rules", "fighters"), "key")
+    system = system or _system_of(top)
+    rules = Entry(document, ("rules",), "rules", top.table.get("rules", {}))
+    entries = roster(top, rules, overrides)
+
+    vocabulary = Vocabulary(system.stats, system.rolls)
+    with rules.checking():
+        settings = validate(system.settings, rules.table, vocabulary)
+    sheets = [_sheet(entry, system, vocabulary) for entry in entries]
+    _check_names(entries, sheets)
+    with top.checking("fighters"):
+        sides = _sides(sheets)
+
+    fight = system.state(system=system, rules=settings, dice=DiceSource())
+    _lay_line(fight, entries, sheets)
+    for entry, sheet in zip(entries, sheets, strict=True):
+        with entry.checking():
+            me = enlist(fight, sheet, list(sides).index(fold(sheet.side)), Tactics())
+        for path, formula in sheet.find_all(Formula):
+            with entry.checking(*path):
+                formula.value(me.stats)
+    effects = {effect.name: None for sheet in sheets for _, effect in sheet.find_all(Effect)}
+    for entry, me in zip(entries, fight.fighters, strict=True):
+        with entry.checking("tactics"):
+            given = entry.table.get("tactics", [])
+            me.tactics = read_tactics(fight, me, given, [*system.effects, *effects])
+    return Encounter(document.name, tuple(sides.values()), fight)
+
+
+def _system_of(top: Entry) -> System:
+    with top.checking("system"):
+        if "system" not in top.table:
+            options = listing((f'system = "{name}"' for name in system_names()), "or")
+            raise AffrayError("'system' is missing", f"Begin the file with {options}.")
+        return find_system(str(top.table["system"]))
+
+
+def _sheet(entry: Entry, system: System, vocabulary: Vocabulary) -> Sheet:
+    with entry.checking():
+        refuse_unknown(entry.table, [*system.sheet.key_names(), *ROSTER_KEYS], "key")
+        table = {key: value for key, value in entry.table.items() if key not in ROSTER_KEYS}
+        return validate(system.sheet, table, vocabulary)
+
+
+def _check_names(entries: list[Entry], sheets: list[Sheet]) -> None:
+    seen = set()
+    for entry, sheet in zip(entries, sheets, strict=True):
+        with entry.checking("name"):
+            if fold(sheet.name) in seen:
+                raise AffrayError(
+                    f"two fighters are called '{sheet.name}'",
+                    "Rename one, or list one with count = 2.",
+                )
+        seen.add(fold(sheet.name))
+
+
+def _sides(sheets: list[Sheet]) -> dict[str, str]:
+    """Each side by its folded name, spelt as it first was."""
+    sides: dict[str, str] = {}
+    for sheet in sheets:
+        sides.setdefault(fold(sheet.side), sheet.side)
+    if len(sides) < 2:
+        cause = f"everyone is on side '{sheets[0].side}'" if sheets else "nobody is left to fight"
+        raise AffrayError(cause, "A fight needs two sides or more: give a fighter another side.")
+    return sides
+
+
+def _lay_line(fight: AnyFight, entries: list[Entry], sheets: list[Sheet]) -> None:
+    rules, starts = fight.rules, [sheet.position for sheet in sheets]
+    low, high = min(starts) - rules.line_margin, max(starts) + rules.line_margin
+    fight.line_start = low if rules.line_start is None else rules.line_start
+    fight.line_end = high if rules.line_end is None else rules.line_end
+    for entry, start in zip(entries, starts, strict=True):
+        with entry.checking("position"):
+            if not fight.line_start <= start <= fight.line_end:
+                raise AffrayError(
+                    f"{start} is off the line, which runs {fight.line_start} to {fight.line_end}",
+                    "Move the fighter, or change rules.line_start or rules.line_end.",
+                )

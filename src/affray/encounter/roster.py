@@ -1,0 +1,123 @@
+"""The fighters' tables, once `count` is spelt out and overrides are applied."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from affray import limits
+from affray.encounter.document import Document
+from affray.encounter.overrides import Override, split_owner
+from affray.engine.keys import read_name, read_number
+from affray.errors import AffrayError, KeyPath
+from affray.words import fold
+
+
+@dataclass
+class Entry:
+    """A table of a document, which remembers where each of its values came from."""
+
+    document: Document
+    origin: KeyPath
+    title: str
+    table: dict[str, Any]
+    group: str = ""  # for `Rat 2`, `Rat`
+    overridden: dict[KeyPath, Override] = field(default_factory=dict)
+
+    def override(self, override: Override, steps: str) -> None:
+        self.overridden[override.apply(self.table, steps)] = override
+
+    @contextmanager
+    def checking(self, *path: str | int) -> Iterator[None]:
+        """Gives its place to an error about what lies at `path`."""
+        try:
+            yield
+        except AffrayError as error:
+            error.place = error.place or self._place((*path, *error.path))
+            raise
+
+    def _place(self, path: KeyPath) -> str:
+        for changed, override in reversed(self.overridden.items()):
+            if path and path[: len(changed)] == changed[: len(path)]:
+                return override.place
+        words = [self.title]
+        node: Any = self.table
+        for step in path:
+            node = node[step] if isinstance(node, list) or step in _keys(node) else None
+            if isinstance(step, str):
+                words.append(step)
+            elif "name" in _keys(node):
+                words[-1] = str(node["name"])[: limits.NAME_LENGTH]
+        where, keys = self.document.place((*self.origin, *path)), ".".join(filter(None, words))
+        return f"{where}, {keys}" if keys else where
+
+
+def _keys(node: object) -> Any:
+    return node if isinstance(node, dict) else ()
+
+
+def roster(top: Entry, rules: Entry, overrides: Sequence[Override]) -> list[Entry]:
+    """One entry for each fighter. Overrides of the rules are applied to `rules` on the way."""
+    tables = top.table.get("fighters")
+    with top.checking("fighters"):
+        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+            raise AffrayError(
+                "there is no list of fighters",
+                "Start each fighter with a line that says [[fighters]], in double brackets.",
+            )
+        _within_limit(len(tables))
+    listed = [_entry(top.document, index, table) for index, table in enumerate(tables)]
+    counts = [each for each in overrides if fold(each.path.rpartition(".")[2]) == "count"]
+    _apply(counts, listed, rules)
+    fighters: list[Entry] = []
+    for entry in listed:
+        with entry.checking("count"):
+            fighters += _copies(entry, len(fighters))
+    _apply([each for each in overrides if each not in counts], fighters, rules)
+    return fighters
+
+
+def _within_limit(fighters: int) -> None:
+    if fighters > limits.FIGHTERS:
+        cause = f"{fighters:,} fighters is past the limit of {limits.FIGHTERS}"
+        raise AffrayError(cause, "Use fewer.")
+
+
+def _entry(document: Document, index: int, table: dict[str, Any]) -> Entry:
+    entry = Entry(document, ("fighters", index), f"fighter {index + 1}", table)
+    if "name" in table:
+        with entry.checking("name"):
+            entry.title = entry.group = read_name(table["name"])
+    return entry
+
+
+def _copies(entry: Entry, so_far: int) -> list[Entry]:
+    count = read_number(entry.table.pop("count", 1), low=0)
+    _within_limit(so_far + count)
+    if count == 1 or not entry.group:
+        return [entry][:count]
+    names = [f"{entry.group} {number + 1}" for number in range(count)]
+    return [
+        replace(entry, title=name, table=deepcopy(entry.table) | {"name": name}, overridden={})
+        for name in names
+    ]
+
+
+def _apply(overrides: Sequence[Override], fighters: list[Entry], rules: Entry) -> None:
+    # In order of precedence: a fighter's name beats a group's, and that a side's.
+    namings = [
+        [("rules", rules)],
+        [(entry.title, entry) for entry in fighters],
+        [(entry.group, entry) for entry in fighters if entry.group],
+        [(str(entry.table["side"]), entry) for entry in fighters if "side" in entry.table],
+    ]
+    for override in overrides:
+        try:
+            owner, steps = split_owner(override.path, (name for n in namings for name, _ in n))
+            reached = ([entry for name, entry in n if fold(name) == owner] for n in namings)
+            for entry in next(filter(None, reached)):
+                entry.override(override, steps)
+        except AffrayError as error:
+            error.place = override.place
+            raise

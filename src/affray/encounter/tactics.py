@@ -1,0 +1,89 @@
+"""Reading tactics: a command, then perhaps `if target.health < 30% and not Enraged`."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+from affray import limits
+from affray.engine.actions import Aim, Condition, Gauge, Order, Tactics
+from affray.engine.fighter import Fighter
+from affray.engine.keys import read_number
+from affray.engine.phrases import read_order
+from affray.engine.sheet import effect_tag
+from affray.engine.state import AnyFight
+from affray.errors import AffrayError
+from affray.words import fold, plain, quoted, suggest
+
+_CLAUSE = re.compile(
+    r"(?P<not>not )?(?:(?P<whose>self|target) ?\. ?)?(?P<gauge>[^<>=!≤≥]+?)"
+    r"(?: ?(?P<sign><=|>=|==|!=|[<>=≤≥]) ?(?P<number>-?[0-9]+) ?(?P<percent>%)?)?",
+    re.IGNORECASE,
+)
+_EXAMPLE = "Write a condition like 'health < 30%', 'target.health > 10' or 'not Enraged'."
+
+
+def read_tactics(fight: AnyFight, me: Fighter, given: object, effects: Collection[str]) -> Tactics:
+    """`effects` are the names that a condition may test, beside health and pools."""
+    if isinstance(given, str) and fold(given) in ("random", "default"):
+        return Tactics(random=fold(given) == "random")
+    if not isinstance(given, list):
+        raise AffrayError(
+            f"{quoted(given)} is not a list of commands",
+            'Write commands in square brackets, each in quotes, or "random".',
+        )
+    if len(given) > limits.CHOICES_A_TURN:
+        cause = f"the list is past the limit of {limits.CHOICES_A_TURN:,} commands"
+        raise AffrayError(cause, "Shorten it.")
+    orders = []
+    for index, entry in enumerate(given):
+        try:
+            if not isinstance(entry, str):
+                raise AffrayError(f"{quoted(entry)} is not a command", "Put it in quotes.")
+            orders.append(_entry(fight, me, " ".join(plain(entry).split()), effects))
+        except AffrayError as error:
+            error.path = (index,)
+            raise
+    return Tactics(tuple(orders))
+
+
+def _entry(fight: AnyFight, me: Fighter, text: str, effects: Collection[str]) -> Order:
+    try:
+        return read_order(fight, me, text)  # whole first, as a name may hold an "if"
+    except AffrayError:
+        parts = re.fullmatch(r"(.*) if (.*)", text, re.IGNORECASE)
+        if not parts or len(text) > limits.COMMAND_LENGTH:
+            raise
+    order = read_order(fight, me, parts[1])
+    is_one_name = fold(parts[2].removeprefix("not ")) in map(fold, effects)
+    clauses = [parts[2]] if is_one_name else re.split(r"(?i) and ", parts[2])
+    conditions = tuple(_condition(fight, clause, effects) for clause in clauses)
+    if any(c.of_target for c in conditions) and fight.system.aim(me, order.action) == Aim.NONE:
+        raise AffrayError(f"'{parts[1]}' has no target to test", "Leave out 'target.'.")
+    return replace(order, conditions=conditions)
+
+
+def _condition(fight: AnyFight, text: str, effects: Collection[str]) -> Condition:
+    clause = _CLAUSE.fullmatch(text)
+    if not clause:
+        has_or = " or " in text.lower()
+        fix = "For 'or', list the command twice, once with each condition." if has_or else _EXAMPLE
+        raise AffrayError(f"cannot read the condition {quoted(text)}", fix)
+    name, pools = fold(clause["gauge"]), fight.system.pools
+    if name in ("health", "hp"):
+        gauge, which = Gauge.HEALTH, 0
+    elif name in pools:
+        gauge, which = Gauge.POOL, pools.index(name)
+    elif name in map(fold, effects):
+        gauge, which = Gauge.EFFECT, effect_tag(name)
+    else:
+        raise AffrayError(
+            f"{quoted(clause['gauge'])} is not health, a pool or an effect",
+            suggest(name, ["health", *pools, *effects]),
+        )
+    if gauge == Gauge.EFFECT and clause["percent"]:
+        raise AffrayError("an effect has no percentage", _EXAMPLE)
+    sign = (clause["sign"] or ">").replace("≤", "<=").replace("≥", ">=").replace("!=", "<>")
+    below, equal, above = ((mark in sign) != bool(clause["not"]) for mark in "<=>")
+    of_target = fold(clause["whose"] or "") == "target"
+    number, percent = read_number(clause["number"] or 0), bool(clause["percent"])
+    return Condition(of_target, gauge, which, number, percent, below, equal, above)

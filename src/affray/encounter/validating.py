@@ -1,0 +1,34 @@
+"""Checking a table against its declaration, with pydantic's complaints put into plain words."""
+
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from affray.engine.keys import Keys, Vocabulary
+from affray.errors import AffrayError
+from affray.words import quoted
+
+K = TypeVar("K", bound=Keys)
+
+_EXPECTED = {
+    "bool": ("true or false", "Write true or false."),
+    "tuple": ("a list", "Put the items in square brackets, with commas between."),
+    "model": ("a table", "Write its keys in curly brackets: { key = value, ... }."),
+    "dict": ("a table", "Write its keys in curly brackets: { key = value, ... }."),
+}
+
+
+def validate(kind: type[K], table: object, vocabulary: Vocabulary) -> K:
+    try:
+        return kind.model_validate(table, context=vocabulary)
+    except ValidationError as failure:
+        problem = failure.errors()[0]
+    path, ours = problem["loc"], problem.get("ctx", {}).get("error")
+    if isinstance(ours, AffrayError):
+        raise AffrayError(ours.cause, ours.fix, path=(*path, *ours.path))
+    if problem["type"] == "missing":
+        raise AffrayError(f"'{path[-1]}' is missing", f"Add {path[-1]} = ...", path=path[:-1])
+    if expected := _EXPECTED.get(problem["type"].partition("_")[0]):
+        raise AffrayError(f"{quoted(problem['input'])} is not {expected[0]}", expected[1], path=path)
+    cause = problem["msg"].replace("Tuple", "the list").replace(" after validation", "")
+    raise AffrayError(cause, "Change it to fit.", path=path)

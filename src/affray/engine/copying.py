@@ -1,0 +1,57 @@
+"""Copying a fight. What can change is copied, and what is frozen is shared."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+# How a fight came to be as it is, which has no bearing on how it goes on.
+_HISTORY = frozenset({"dice", "log", "round", "choices_made", "dealt", "taken"})
+
+
+@cache
+def changing_fields(kind: type) -> tuple[str, ...]:
+    """The fields of a dataclass that can change; none for any other type."""
+    if is_dataclass(kind) and not kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        return tuple(field.name for field in fields(kind))
+    return ()
+
+
+def clone(value: T) -> T:
+    kind: Any = type(value)
+    if isinstance(value, list):
+        return kind(map(clone, value))  # type: ignore[no-any-return]
+    names = changing_fields(kind)
+    if not names:
+        return value
+    copy: T = object.__new__(kind)
+    for name in names:
+        part = getattr(value, name)
+        setattr(copy, name, part if type(part) is int else clone(part))
+    return copy
+
+
+def situation(value: object) -> Hashable:
+    """Equal for two copies of a fight that would go on alike."""
+    if isinstance(value, int | str):
+        return value
+    if isinstance(value, list | tuple):
+        return tuple(map(situation, value))
+    kind: Any = type(value)
+    names = changing_fields(kind)
+    if not names:
+        return id(value)
+    return tuple(situation(getattr(value, name)) for name in names if name not in _HISTORY)
+
+
+@dataclass(slots=True)
+class Checkpoint(Generic[T]):
+    """A state to start from again and again."""
+
+    state: T
+
+    def restore(self) -> T:
+        """The state as it was. Compiled, this reuses the memory of the one before."""
+        return clone(self.state)

@@ -1,0 +1,146 @@
+"""Timed effects: starting them, counting them down, and the stats that follow from them."""
+
+from affray.engine.events import Event
+from affray.engine.fighter import Fighter
+from affray.engine.health import Because, heal, hurt
+from affray.engine.sheet import Effect
+from affray.engine.state import AnyFight, Clock, Timed
+from affray.words import plural
+
+
+class EffectBegan(Event):
+    who: Fighter
+    timed: Timed
+
+    def sentence(self) -> str:
+        left = self.timed.left
+        length = {
+            Clock.TURNS: f" for {plural(left, 'turn')}" if left else " for this turn",
+            Clock.ROUNDS: f" for {plural(left, 'round')}",
+        }
+        rating = f", rated {self.timed.rating}" if self.timed.rating else ""
+        return f"{self.who.name} has {self.timed.effect}{length.get(self.timed.clock, '')}{rating}."
+
+
+class EffectEnded(Event):
+    who: Fighter
+    name: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name}'s {self.name} ends."
+
+
+def rederive(fight: AnyFight, me: Fighter) -> None:
+    """Bring a fighter's stats, and all that follows from them, up to date."""
+    for stat in range(len(me.base)):
+        me.stats[stat] = me.base[stat]
+    for timed in fight.effects:
+        if timed.bearer == me.id:
+            for change in timed.effect.bonus:
+                me.stats[change.index] += change.amount
+    fight.system.derive(fight, me)
+
+
+def count_effects(fight: AnyFight, me: Fighter, tag: int) -> int:
+    count = 0
+    for timed in fight.effects:
+        count += timed.bearer == me.id and timed.effect.tag == tag
+    return count
+
+
+def add_effect(fight: AnyFight, timed: Timed) -> None:
+    """Add an effect on any clock, on top of any others of its name."""
+    bearer = fight.fighters[timed.bearer]
+    if bearer.standing and not fight.over:
+        fight.effects.append(timed)
+        fight.note(EffectBegan(bearer, timed))
+        if timed.effect.bonus:
+            rederive(fight, bearer)
+
+
+def start_effect(fight: AnyFight, effect: Effect, bearer: Fighter, source: Fighter) -> None:
+    """Start an effect as its sheet gives it. It takes the place of one of the same name."""
+    replaced = ticking = False
+    for index in range(len(fight.effects)):
+        old = fight.effects[index]
+        if old.bearer == bearer.id and old.effect.tag == effect.tag:
+            fight.effects.pop(index)
+            replaced, ticking = True, old.ticking
+            break
+    clock = Clock.NEVER if effect.endless else Clock.TURNS
+    timed = Timed(effect, bearer.id, source.id, clock, bearer.id, effect.length, ticking=ticking)
+    add_effect(fight, timed)
+    if replaced and not effect.bonus:  # the one that it replaced may have had a bonus
+        rederive(fight, bearer)
+
+
+def end_effect(fight: AnyFight, index: int) -> None:
+    timed = fight.effects.pop(index)
+    bearer = fight.fighters[timed.bearer]
+    if bearer.standing:
+        fight.note(EffectEnded(bearer, timed.effect.name))
+        if timed.effect.bonus:
+            rederive(fight, bearer)
+
+
+def effects_at_turn_start(fight: AnyFight, me: Fighter) -> bool:
+    """Count effects down as a turn begins, and say whether one of them costs the turn."""
+    stunned = False
+    index = 0
+    while index < len(fight.effects) and not fight.over:
+        timed = fight.effects[index]
+        if timed.watched == me.id and timed.clock == Clock.NEXT_TURN:
+            end_effect(fight, index)
+            continue
+        if timed.watched == me.id and timed.clock == Clock.TURNS:
+            timed = timed._replace(left=timed.left - 1)
+        if timed.bearer == me.id:
+            timed = timed._replace(ticking=True)
+            stunned |= timed.effect.stun
+        fight.effects[index] = timed
+        index += 1
+    return stunned
+
+
+def effects_at_turn_end(fight: AnyFight, me: Fighter) -> None:
+    index = 0
+    while index < len(fight.effects) and not fight.over:
+        timed = fight.effects[index]
+        effect = timed.effect
+        if timed.bearer == me.id and timed.ticking and me.standing:
+            if effect.tick < 0:
+                hurt(fight, me, -effect.tick, fight.fighters[timed.source], Because(effect.name))
+            elif effect.tick > 0:
+                heal(fight, me, effect.tick, Because(effect.name))
+        spent = timed.watched == me.id and timed.clock == Clock.TURNS and timed.left <= 0
+        if spent and not fight.over:
+            end_effect(fight, index)
+        else:
+            index += 1
+
+
+def effects_at_round_end(fight: AnyFight) -> None:
+    index = 0
+    while index < len(fight.effects) and not fight.over:
+        timed = fight.effects[index]
+        spent = not fight.fighters[timed.bearer].standing
+        if timed.clock == Clock.ROUNDS:
+            fight.effects[index] = timed._replace(left=timed.left - 1)
+            spent |= timed.left <= 1
+        elif timed.clock != Clock.NEVER:  # the turn that it waits for will never come
+            spent |= not fight.fighters[timed.watched].standing
+        if spent:
+            end_effect(fight, index)
+        else:
+            index += 1
+
+
+def effect_worth(effect: Effect, turn_worth: int) -> int:
+    """A rough measure for tactics, in points of health, given what a whole turn is worth."""
+    each_turn = abs(effect.tick) + (turn_worth if effect.stun else 0)
+    for change in effect.bonus:
+        each_turn += abs(change.amount)
+    for change in effect.rolls:
+        each_turn += abs(change.amount)
+    horizon = 4  # turns further off than this may never come
+    return each_turn * (horizon if effect.endless else min(max(1, effect.length), horizon))

@@ -1,0 +1,44 @@
+"""What every game knows about a fighter in a fight."""
+
+from dataclasses import dataclass, field
+
+from affray.engine.actions import NOBODY, Tactics
+from affray.engine.sheet import Sheet
+
+
+@dataclass(slots=True)
+class Pool:
+    """Something to spend, such as energy or mana."""
+
+    name: str
+    left: int = 0
+    size: int = 0
+
+    def resize(self, size: int) -> None:
+        """Change the maximum. What was spent stays spent."""
+        size = max(0, size)
+        self.left = max(0, self.left + size - self.size)
+        self.size = size
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Fighter:
+    """A system gives `sheet` and `base`, and adds fields of its own. The engine fills the rest."""
+
+    sheet: Sheet
+    base: tuple[int, ...]  # the stats before effects, in the order of `System.stats`
+
+    id: int = NOBODY  # the index in `fight.fighters`, which nobody ever leaves
+    name: str = ""
+    side: int = 0
+    tactics: Tactics = field(default_factory=Tactics)
+
+    stats: list[int] = field(default_factory=list)
+    pools: list[Pool] = field(default_factory=list)
+    health: int = 0
+    max_health: int = 0
+    standing: bool = True
+    position: int = 0
+
+    dealt: int = 0
+    taken: int = 0

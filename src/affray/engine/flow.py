@@ -1,0 +1,124 @@
+"""How a fight runs: who joins, then rounds and turns, stopping wherever someone must choose.
+
+    begin(fight)
+    while advance(fight):
+        act(fight, choose(fight))
+"""
+
+from affray import limits
+from affray.engine.actions import NOBODY, Action, Tactics
+from affray.engine.effects import (
+    effects_at_round_end,
+    effects_at_turn_end,
+    effects_at_turn_start,
+    rederive,
+)
+from affray.engine.events import Event
+from affray.engine.fighter import Fighter, Pool
+from affray.engine.sheet import Sheet
+from affray.engine.state import AnyFight
+from affray.errors import AffrayError
+
+
+class RoundBegan(Event):
+    number: int
+
+    def sentence(self) -> str:
+        return f"Round {self.number}"
+
+
+class TurnBegan(Event):
+    who: Fighter
+
+    def sentence(self) -> str:
+        return f"{self.who.name}'s turn"
+
+
+class TurnLost(Event):
+    who: Fighter
+
+    def sentence(self) -> str:
+        return f"{self.who.name} loses the turn."
+
+
+def enlist(fight: AnyFight, sheet: Sheet, side: int, tactics: Tactics) -> Fighter:
+    """Add a fighter at full strength. `begin` seats those who start; `system.join` a latecomer."""
+    me = fight.system.enlist(sheet, fight.rules)
+    me.id, me.name, me.side, me.tactics = len(fight.fighters), sheet.name, side, tactics
+    me.position = max(fight.line_start, min(sheet.position, fight.line_end))
+    me.stats = list(me.base)
+    me.pools = [Pool(name) for name in fight.system.pools]
+    fight.fighters.append(me)
+    rederive(fight, me)
+    return me
+
+
+def begin(fight: AnyFight) -> None:
+    fight.system.begin(fight)
+    for me in fight.fighters:
+        fight.system.join(fight, me)
+
+
+def advance(fight: AnyFight) -> bool:
+    """Run on to the next choice, if the fight is not at one. False once it is over."""
+    while not fight.over:
+        if fight.turn == NOBODY:
+            _begin_turn(fight)
+        elif fight.turn_ended or not fight.fighters[fight.turn].standing:
+            _end_turn(fight, fight.fighters[fight.turn])
+        else:
+            return True
+    return False
+
+
+def chooser(fight: AnyFight) -> Fighter:
+    me: Fighter = fight.fighters[fight.system.chooser(fight)]
+    return me
+
+
+def act(fight: AnyFight, action: Action) -> None:
+    """Apply the chooser's action, which must be legal."""
+    me = chooser(fight)
+    fight.choices_made += 1
+    if fight.choices_made > limits.CHOICES_A_TURN:
+        raise AffrayError(
+            f"{me.name}'s turn has gone past the limit of {limits.CHOICES_A_TURN:,} choices",
+            "Look for an action that costs nothing, and tactics that repeat it.",
+        )
+    fight.system.apply(fight, me, action)
+
+
+def _begin_turn(fight: AnyFight) -> None:
+    turn = fight.order.next_turn(fight) if fight.round else NOBODY
+    if turn == NOBODY:
+        _next_round(fight)
+        return
+    me = fight.fighters[turn]
+    fight.turn, fight.turn_ended, fight.choices_made = turn, False, 0
+    fight.note(TurnBegan(me))
+    stunned = effects_at_turn_start(fight, me)
+    if me.standing:
+        fight.system.begin_turn(fight, me)
+        if stunned:
+            fight.note(TurnLost(me))
+            fight.end_turn()
+
+
+def _end_turn(fight: AnyFight, me: Fighter) -> None:
+    if me.standing:
+        fight.system.end_turn(fight, me)
+    effects_at_turn_end(fight, me)
+    fight.turn = NOBODY
+
+
+def _next_round(fight: AnyFight) -> None:
+    if fight.round:
+        effects_at_round_end(fight)
+    if fight.over:
+        return
+    if fight.round >= fight.rules.max_rounds:
+        fight.call_draw()
+        return
+    fight.round += 1
+    fight.note(RoundBegan(fight.round))
+    fight.order.begin_round(fight)

@@ -1,0 +1,119 @@
+"""Health and pools. Every change to either goes through here, and says where it came from."""
+
+from affray.engine.events import Event, Own
+from affray.engine.fighter import Fighter, Pool
+from affray.engine.state import AnyFight
+
+
+class Because(Event):
+    """A cause that needs no sum, only its name."""
+
+    what: str
+
+    def sentence(self) -> str:
+        return self.what
+
+
+class Hurt(Event):
+    who: Fighter
+    amount: int
+    cause: Event
+    before: Own
+    after: Own
+
+    def sentence(self) -> str:
+        return (
+            f"{self.who.name} takes {self.amount}: {self.cause.sentence()}. "
+            f"{self.before} → {self.after} HP."
+        )
+
+
+class Healed(Hurt):
+    def sentence(self) -> str:
+        return (
+            f"{self.who.name} heals {self.amount}: {self.cause.sentence()}. "
+            f"{self.before} → {self.after} HP."
+        )
+
+
+class MaximumChanged(Event):
+    who: Fighter
+    health: Own
+    maximum: Own
+
+    def sentence(self) -> str:
+        return f"{self.who.name} is now on {self.health} of {self.maximum} HP."
+
+
+class Fell(Event):
+    who: Fighter
+
+    def sentence(self) -> str:
+        return f"{self.who.name} is out."
+
+
+class Paid(Event):
+    who: Fighter
+    amount: int
+    pool: str
+    before: Own
+    after: Own
+
+    def sentence(self) -> str:
+        return f"{self.who.name} pays {self.amount} {self.pool}: {self.before} → {self.after}."
+
+
+def hurt(fight: AnyFight, me: Fighter, amount: int, source: Fighter, cause: Event) -> None:
+    """Take health away. This may end the fight, so check `fight.over` before resolving more."""
+    amount = max(0, amount)
+    lost = min(amount, me.health)
+    fight.note(Hurt(me, amount, cause, me.health, me.health - lost))
+    me.health -= lost
+    me.taken += lost
+    if source.id != me.id:
+        source.dealt += lost
+    if me.health == 0:
+        knock_out(fight, me)
+
+
+def heal(fight: AnyFight, me: Fighter, amount: int, cause: Event) -> None:
+    """Give health back, up to the maximum. It does not raise the fallen."""
+    if me.standing:
+        amount = max(0, amount)
+        after = min(me.health + amount, me.max_health)
+        fight.note(Healed(me, amount, cause, me.health, after))
+        me.health = after
+
+
+def set_max_health(fight: AnyFight, me: Fighter, maximum: int) -> None:
+    """Change the maximum, which is at least 1. Damage taken stays taken, and so may be fatal."""
+    before, me.max_health = me.max_health, max(1, maximum)
+    if me.max_health == before or not me.standing:
+        me.health = min(me.health, me.max_health)
+        return
+    me.health = max(0, me.health + me.max_health - before)
+    if before:
+        fight.note(MaximumChanged(me, me.health, me.max_health))
+    if me.health == 0:
+        knock_out(fight, me)
+
+
+def knock_out(fight: AnyFight, me: Fighter) -> None:
+    """Put a fighter out of the fight, whatever their health."""
+    if me.standing and not fight.over:
+        me.standing = False
+        fight.note(Fell(me))
+        fight.system.leave(fight, me)
+        fight.result = fight.system.winner(fight)
+
+
+def cannot_pay(me: Fighter, pool: Pool, amount: int, what: str) -> str:
+    if amount > pool.left:
+        return f"{what} needs {amount} {pool.name}; {me.name} has {pool.left}"
+    return ""
+
+
+def pay(fight: AnyFight, me: Fighter, pool: Pool, amount: int) -> None:
+    if amount:
+        fight.note(Paid(me, amount, pool.name, pool.left, pool.left - amount))
+        pool.left -= amount

@@ -1,0 +1,48 @@
+"""What is legal. People and tactics are judged by the same functions."""
+
+from affray.engine.actions import NOBODY, Action, Aim
+from affray.engine.fighter import Fighter
+from affray.engine.flow import chooser
+from affray.engine.state import AnyFight
+
+
+def refusal(fight: AnyFight, me: Fighter, action: Action) -> str:
+    """Why the chooser may not do this, or "" if they may."""
+    reason = fight.system.refusal(fight, me, action)
+    if reason:
+        return reason
+    aim = fight.system.aim(me, action)
+    if aim == Aim.NONE:
+        return "" if action.target == NOBODY else "that takes no target"
+    if action.target == NOBODY:
+        return "that needs a target"
+    return target_refusal(fight, me, action, aim, fight.fighters[action.target])
+
+
+def target_refusal(fight: AnyFight, me: Fighter, action: Action, aim: Aim, target: Fighter) -> str:
+    if not target.standing:
+        return f"{target.name} is out of the fight"
+    if aim == Aim.ENEMY and target.side == me.side:
+        return f"{target.name} is not an enemy"
+    if aim == Aim.ALLY and target.side != me.side:
+        return f"{target.name} is not an ally"
+    if aim == Aim.LANDMARK and target.id == me.id:
+        return "a move goes by someone else's position"
+    return fight.system.target_refusal(fight, me, action, target)
+
+
+def choices(fight: AnyFight) -> list[Action]:
+    """The legal actions that the system offers, at each of their targets. Tactics never need it."""
+    me = chooser(fight)
+    legal = []
+    for action in fight.system.offer(fight, me):
+        if fight.system.refusal(fight, me, action):
+            continue
+        aim = fight.system.aim(me, action)
+        if aim == Aim.NONE:
+            legal.append(action)
+            continue
+        for target in fight.fighters:
+            if not target_refusal(fight, me, action, aim, target):
+                legal.append(action._replace(target=target.id))
+    return legal

@@ -1,0 +1,236 @@
+"""The kinds of value that users write in sheets and settings, and how each is checked."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    ValidationInfo,
+    model_validator,
+)
+from pydantic_core import core_schema
+
+from affray import limits
+from affray.dice.formula import Formula, read_formula
+from affray.dice.notation import Dice, read_dice
+from affray.errors import AffrayError, KeyPath
+from affray.words import fold, plain, quoted, suggest
+
+T = TypeVar("T")
+
+
+class Keys(BaseModel):
+    """A table in a user's file. It never changes, and an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, validate_default=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, given: Any) -> Any:
+        if isinstance(given, Mapping):
+            refuse_unknown(given, cls.key_names(), "key")
+        return given
+
+    @classmethod
+    def key_names(cls) -> list[str]:
+        return [info.alias or name for name, info in cls.model_fields.items()]
+
+    def find_all(self, kind: type[T]) -> Iterator[tuple[KeyPath, T]]:
+        """Every value of one kind, however deep, with the keys that lead to it."""
+        return _find_all(self, kind, ())
+
+
+def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[KeyPath, T]]:
+    if isinstance(value, kind):
+        yield path, value
+    if isinstance(value, Keys):
+        for name in type(value).model_fields:
+            yield from _find_all(getattr(value, name), kind, (*path, name))
+    elif isinstance(value, tuple):
+        for index, item in enumerate(value):
+            yield from _find_all(item, kind, (*path, index))
+
+
+def refuse_unknown(given: Mapping[str, Any], known: Sequence[str], noun: str) -> None:
+    for name in given:
+        if name not in known:
+            raise AffrayError(f"unknown {noun} {quoted(name)}", suggest(name, known), path=(name,))
+
+
+def key(help: str, default: Any = ...) -> Any:
+    """Declare a key with its line of help. A default is written as a user would write it."""
+    return Field(default, description=help)
+
+
+def _read_by(read: Callable[[Any, ValidationInfo], Any], write: Callable[[Any], Any]) -> Any:
+    """Marks a type as read from a user's value by one function, and written back by another."""
+    schema = core_schema.with_info_plain_validator_function(
+        read, serialization=core_schema.plain_serializer_function_ser_schema(write)
+    )
+    return GetPydanticSchema(lambda *_: schema)
+
+
+def read_number(value: object, low: int = -limits.NUMBER, high: int = limits.NUMBER) -> int:
+    number = value
+    if isinstance(number, str) and re.fullmatch(r"\s*[+-]?[0-9]{1,18}\s*", plain(number)):
+        number = int(plain(number))
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if isinstance(number, bool) or not isinstance(number, int):
+        raise AffrayError(
+            f"{quoted(value)} is not a whole number", "Write it in digits, such as 12."
+        )
+    if not low <= number <= high:
+        side = f"below the limit of {low:,}" if number < low else f"past the limit of {high:,}"
+        raise AffrayError(f"{quoted(number)} is {side}", f"Use a number from {low:,} to {high:,}.")
+    return number
+
+
+def between(low: int, high: int) -> BeforeValidator:
+    """Marks an `int` as a whole number in this range."""
+    return BeforeValidator(lambda value: read_number(value, low, high))
+
+
+Number = Annotated[int, between(-limits.NUMBER, limits.NUMBER)]
+Count = Annotated[int, between(0, limits.NUMBER)]
+Positive = Annotated[int, between(1, limits.NUMBER)]
+
+
+def read_name(value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise AffrayError(f"{quoted(value)} is not a name", "Put the name in quotes.")
+    name = " ".join(str(value).split())
+    if not fold(name):
+        raise AffrayError("the name is empty", "Write a name between the quotes.")
+    if len(name) > limits.NAME_LENGTH:
+        raise AffrayError(
+            f"a name of {len(name):,} characters is past the limit of {limits.NAME_LENGTH}",
+            "Shorten it.",
+        )
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise AffrayError(f"{quoted(name)} holds a control character", "Type the name again.")
+    return name
+
+
+Name = Annotated[str, BeforeValidator(read_name)]
+
+
+def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
+    seen = set()
+    for index, item in enumerate(items):
+        if fold(item.name) in seen:
+            raise AffrayError(f"two are called '{item.name}'", "Rename one.", path=(index, "name"))
+        seen.add(fold(item.name))
+    return items
+
+
+Named = Annotated[tuple[T, ...], AfterValidator(_distinct)]  # a list of tables, each with a name
+
+
+class Keyword(IntEnum):
+    """One of a few words. Rules see a number, and users see the member's name in lower case."""
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
+    @classmethod
+    def words(cls) -> tuple[str, ...]:
+        return tuple(map(str, cls))
+
+    @classmethod
+    def read(cls, value: object) -> Self:
+        for member in cls:
+            if fold(str(value)) == str(member):
+                return member
+        raise AffrayError(f"{quoted(value)} is not an option", suggest(str(value), cls.words()))
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *arguments: Any) -> Any:
+        marker = _read_by(lambda value, _: cls.read(value), str)
+        return marker.__get_pydantic_core_schema__(*arguments)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names that a sheet may use. It is the context in which sheets are validated."""
+
+    stats: tuple[str, ...]
+    rolls: tuple[str, ...]
+
+
+def _text(value: object, kind: str) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, int | float):
+        return str(read_number(value))
+    raise AffrayError(f"{quoted(value)} is not {kind}", "Write a number, or text in quotes.")
+
+
+def _formula(value: object, info: ValidationInfo) -> Formula:
+    return read_formula(_text(value, "a formula"), info.context.stats if info.context else ())
+
+
+FormulaKey = Annotated[Formula, _read_by(_formula, str)]
+DiceKey = Annotated[Dice, _read_by(lambda value, _: read_dice(_text(value, "dice")), str)]
+
+
+def _read_numbers(given: object, known: Sequence[str], noun: str, low: int) -> dict[str, int]:
+    if not isinstance(given, Mapping):
+        raise AffrayError(f"{quoted(given)} is not a table", f"Write it like {{ {known[0]} = 2 }}.")
+    refuse_unknown(given, known, noun)
+    numbers = {}
+    for name, value in given.items():
+        try:
+            numbers[name] = read_number(value, low)
+        except AffrayError as error:
+            error.path = (name,)
+            raise
+    return numbers
+
+
+def table_of(defaults: Mapping[Any, int], low: int = 0) -> Any:
+    """Marks a `tuple[int, ...]` as a table by keyword, of which a user may change any rows."""
+    rows = {str(keyword): number for keyword, number in sorted(defaults.items())}
+
+    def read(given: object, _: ValidationInfo) -> tuple[int, ...]:
+        if isinstance(given, Mapping):
+            given = {str(name): number for name, number in given.items()}
+        return tuple((rows | _read_numbers(given, list(rows), "key", low)).values())
+
+    return _read_by(read, lambda numbers: dict(zip(rows, numbers, strict=True)))
+
+
+@dataclass(frozen=True)
+class Change:
+    """So much more of one stat, roll or cost."""
+
+    name: str
+    index: int
+    amount: int
+
+
+def changes_to(noun: str, names: Callable[[Vocabulary], Sequence[str]]) -> Any:
+    """Marks a `tuple[Change, ...]` as a table like `{ strength = 10, speed = -2 }`."""
+
+    def read(given: object, info: ValidationInfo) -> tuple[Change, ...]:
+        known = names(info.context) if info.context else ()
+        numbers = _read_numbers(given, known, noun, -limits.NUMBER)
+        return tuple(Change(name, known.index(name), amount) for name, amount in numbers.items())
+
+    return _read_by(read, lambda changes: {change.name: change.amount for change in changes})
+
+
+StatChanges = Annotated[tuple[Change, ...], changes_to("stat", lambda known: known.stats)]
+RollChanges = Annotated[tuple[Change, ...], changes_to("roll", lambda known: known.rolls)]

@@ -1,0 +1,103 @@
+"""The contract: everything that a game declares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from affray.engine.actions import Action, Aim
+from affray.engine.commands import Command
+from affray.engine.fighter import Fighter
+from affray.engine.settings import Rule, Settings
+from affray.engine.sheet import Sheet
+
+if TYPE_CHECKING:
+    from affray.engine.state import AnyFight
+
+# A fight's result is the index of the winning side, or one of these.
+DRAW = -1
+OPEN = -2
+
+Hook = Callable[[Any, Any], None]  # (fight, fighter)
+
+
+def _nothing(fight: AnyFight, me: Fighter) -> None:
+    pass
+
+
+def _no_preparation(fight: AnyFight) -> None:
+    pass
+
+
+def _no_objection(fight: AnyFight, me: Fighter, action: Action, target: Fighter) -> str:
+    return ""
+
+
+def _whose_turn(fight: AnyFight) -> int:
+    return fight.turn
+
+
+def last_side_standing(fight: AnyFight) -> int:
+    side = DRAW
+    for fighter in fight.fighters:
+        if fighter.standing and fighter.side != side:
+            if side != DRAW:
+                return OPEN
+            side = fighter.side
+    return side
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class System:
+    """A game. Its functions are plain Python, and all but `enlist` are also compiled."""
+
+    name: str
+    title: str
+    author: str
+    rules: tuple[Rule, ...]
+    examples: Path  # a folder of encounters; `duel.toml` answers to the system's bare name
+
+    settings: type[Settings]
+    sheet: type[Sheet]
+    state: type[AnyFight]
+    commands: tuple[Command, ...]
+    stats: tuple[str, ...]  # what formulas read and effects change
+    rolls: tuple[str, ...]  # the labels of rolls
+    low_rolls: tuple[str, ...] = ()  # those on which low is good for the roller
+    pools: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()  # those that the rules themselves start, for tactics to test
+
+    # (sheet, settings): a new fighter.
+    enlist: Callable[[Any, Any], Fighter]
+    # Work out maximum health, pools and all else that follows from `me.stats`.
+    derive: Hook
+    # (fight): open the fight, before anyone joins.
+    begin: Callable[[Any], None] = _no_preparation
+    # A fighter takes a place in the turn order, at the start or later.
+    join: Hook
+    # A fighter has fallen or been taken out.
+    leave: Hook = _nothing
+    begin_turn: Hook = _nothing
+    # Also runs for a turn that is lost or skipped.
+    end_turn: Hook = _nothing
+
+    # (fight): the id of whoever must choose now.
+    chooser: Callable[[Any], int] = _whose_turn
+    # (fight, me): actions worth listing, without targets. The engine aims and judges them.
+    offer: Callable[[Any, Any], list[Action]]
+    # (me, action): whom it may name.
+    aim: Callable[[Any, Action], Aim]
+    # (fight, me, action): why not, whoever the target is; "" if it may be done.
+    refusal: Callable[[Any, Any, Action], str]
+    # (fight, me, action, target): why not at that target, who is standing and on the right side.
+    target_refusal: Callable[[Any, Any, Action, Any], str] = _no_objection
+    # (fight, me, action): do what was not refused.
+    apply: Callable[[Any, Any, Action], None]
+    # (fight, me): a legal action that a sensible person would take.
+    tactic: Callable[[Any, Any], Action]
+    # (fight, target): play an attack that awaits its answer to its end, to preview it.
+    settle: Hook = _nothing
+    # (fight): the result, asked whenever someone falls.
+    winner: Callable[[Any], int] = last_side_standing

@@ -1,0 +1,143 @@
+"""Choosing by a fighter's tactics, and finding the targets that commands leave unnamed."""
+
+from affray.engine.actions import NOBODY, Action, Aim, Condition, Gauge, Order, Pick
+from affray.engine.effects import count_effects
+from affray.engine.fighter import Fighter
+from affray.engine.flow import chooser
+from affray.engine.judge import choices, target_refusal
+from affray.engine.line import distance
+from affray.engine.sheet import ANYWHERE
+from affray.engine.state import AnyFight
+
+_SHARES = 1 << 30  # fine enough to tell any two fractions of health apart in practice
+
+
+def choose(fight: AnyFight) -> Action:
+    """The chooser's first legal order, or else what the system's own tactic would do."""
+    me = chooser(fight)
+    for order in me.tactics.orders:
+        action = order.action
+        if fight.system.refusal(fight, me, action):
+            continue
+        aim = fight.system.aim(me, action)
+        if aim == Aim.NONE:
+            if _conditions_hold(fight, order, me, me):
+                return action
+        else:
+            target = find_target(fight, me, order, aim)
+            if target != NOBODY:
+                return action._replace(target=target)
+    if me.tactics.random:
+        legal = choices(fight)
+        return legal[fight.dice.whim(len(legal))] if len(legal) > 1 else legal[0]
+    return fight.system.tactic(fight, me)
+
+
+def find_target(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+    """The id of the fighter whom an order means, or NOBODY if it is legal against none."""
+    if order.action.target != NOBODY or order.pick == Pick.SELF or aim == Aim.LANDMARK:
+        target = first_meant(fight, me, order, aim)
+        return target if _suits(fight, me, order, aim, fight.fighters[target]) else NOBODY
+    if order.pick == Pick.RANDOM:
+        return _random_target(fight, me, order, aim)
+    best, best_rank = NOBODY, 0
+    for other in fight.fighters:
+        if _in_question(me, aim, other):
+            rank = _rank(me, order.pick, aim, other)
+            if (best == NOBODY or rank < best_rank) and _suits(fight, me, order, aim, other):
+                best, best_rank = other.id, rank
+    return best
+
+
+def first_meant(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+    """Whom an order means, legal or not.
+
+    A move takes no second choice: next to the nearest enemy, `toward` must not leave for another.
+    """
+    if order.action.target != NOBODY:
+        return order.action.target
+    if order.pick == Pick.SELF:
+        return me.id
+    if order.pick == Pick.RANDOM:
+        drawn = _random_target(fight, me, order, aim)
+        if drawn != NOBODY:
+            return drawn
+    return _best_ranked(fight, me, order.pick, aim, ANYWHERE)
+
+
+def nearest_enemy(fight: AnyFight, me: Fighter) -> int:
+    return _best_ranked(fight, me, Pick.NEAREST, Aim.ENEMY, ANYWHERE)
+
+
+def weakest_enemy(fight: AnyFight, me: Fighter, reach: int) -> int:
+    """The id of the enemy with the least health among those in reach, or NOBODY."""
+    return _best_ranked(fight, me, Pick.USUAL, Aim.ENEMY, reach)
+
+
+def most_hurt_ally(fight: AnyFight, me: Fighter, reach: int) -> int:
+    """The id of whoever has the least share of their health, of oneself and allies in reach."""
+    return _best_ranked(fight, me, Pick.USUAL, Aim.ALLY, reach)
+
+
+def _best_ranked(fight: AnyFight, me: Fighter, pick: Pick, aim: Aim, reach: int) -> int:
+    best, best_rank = NOBODY, 0
+    for other in fight.fighters:
+        if _in_question(me, aim, other) and distance(me, other) <= reach:
+            rank = _rank(me, pick, aim, other)
+            if best == NOBODY or rank < best_rank:
+                best, best_rank = other.id, rank
+    return best
+
+
+def _random_target(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+    suited = [
+        other.id
+        for other in fight.fighters
+        if _in_question(me, aim, other) and _suits(fight, me, order, aim, other)
+    ]
+    if not suited:
+        return NOBODY
+    target: int = suited[fight.dice.whim(len(suited))] if len(suited) > 1 else suited[0]
+    return target
+
+
+def _in_question(me: Fighter, aim: Aim, other: Fighter) -> bool:
+    return other.standing and (other.side == me.side) == (aim == Aim.ALLY)
+
+
+def _rank(me: Fighter, pick: Pick, aim: Aim, other: Fighter) -> int:
+    """The lowest is picked."""
+    if pick == Pick.STRONGEST:
+        return -other.health
+    if pick == Pick.NEAREST or (pick == Pick.USUAL and aim == Aim.LANDMARK):
+        return distance(me, other)
+    if pick == Pick.USUAL and aim == Aim.ALLY:
+        return other.health * _SHARES // other.max_health
+    return other.health
+
+
+def _suits(fight: AnyFight, me: Fighter, order: Order, aim: Aim, target: Fighter) -> bool:
+    if target_refusal(fight, me, order.action, aim, target):
+        return False
+    return _conditions_hold(fight, order, me, target)
+
+
+def _conditions_hold(fight: AnyFight, order: Order, me: Fighter, target: Fighter) -> bool:
+    for condition in order.conditions:
+        if not _holds(fight, condition, target if condition.of_target else me):
+            return False
+    return True
+
+
+def _holds(fight: AnyFight, condition: Condition, who: Fighter) -> bool:
+    if condition.gauge == Gauge.HEALTH:
+        value, most = who.health, who.max_health
+    elif condition.gauge == Gauge.POOL:
+        value, most = who.pools[condition.which].left, who.pools[condition.which].size
+    else:
+        value, most = count_effects(fight, who, condition.which), 1
+    if condition.percent:
+        lead = 100 * value - condition.number * max(1, most)
+    else:
+        lead = value - condition.number
+    return condition.equal if lead == 0 else condition.above if lead > 0 else condition.below

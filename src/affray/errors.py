@@ -1,0 +1,30 @@
+"""Everything that a user can get wrong, each with its cause, its place and a likely fix."""
+
+KeyPath = tuple[str | int, ...]
+
+
+class AffrayError(ValueError):
+    """Bad input. `cause` says what is wrong, `place` where, and `fix` what to try."""
+
+    def __init__(self, cause: str, fix: str = "", *, place: str = "", path: KeyPath = ()) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.fix = fix
+        self.place = place
+        self.path = path  # the keys that lead to the value, until a file turns them into a place
+
+    def __str__(self) -> str:
+        problem = f"{self.place}: {self.cause}" if self.place else self.cause
+        return f"{problem}\n{self.fix}" if self.fix else problem
+
+
+class InvalidCommandError(AffrayError):
+    """The words are not a command of this game."""
+
+
+class AmbiguousCommandError(AffrayError):
+    """The words could be more than one command."""
+
+
+class IllegalCommandError(AffrayError):
+    """The command makes sense, but the rules refuse it now."""

@@ -1,0 +1,12 @@
+"""How big anything may be. Past a limit comes a quick refusal that names it."""
+
+FIGHTERS = 200
+DICE = 1_000
+FACES = 1_000_000
+NUMBER = 1_000_000
+FORMULA_LENGTH = 1_000
+NESTING = 32
+FILE_BYTES = 5_000_000
+CHOICES_A_TURN = 1_000
+NAME_LENGTH = 80
+COMMAND_LENGTH = 1_000

@@ -1,0 +1,40 @@
+"""Micle's forum combat rules (2020)."""
+
+from pathlib import Path
+
+from affray.engine import System
+from affray.systems.micle import rules
+from affray.systems.micle.commands import COMMANDS
+from affray.systems.micle.reference import RULES
+from affray.systems.micle.settings import Settings
+from affray.systems.micle.sheet import Drain, Sheet, Stat
+from affray.systems.micle.state import Fight, Roll
+from affray.systems.micle.tactic import settle, tactic
+
+SYSTEM = System(
+    name="micle",
+    title="Forum combat with techniques and a ladder of dodges",
+    author="Micle",
+    rules=RULES,
+    examples=Path(__file__).parent / "examples",
+    settings=Settings,
+    sheet=Sheet,
+    state=Fight,
+    commands=COMMANDS,
+    stats=Stat.words(),
+    rolls=Roll.words(),
+    pools=Drain.words(),
+    enlist=rules.enlist,
+    derive=rules.derive,
+    join=rules.join,
+    leave=rules.leave,
+    begin_turn=rules.begin_turn,
+    end_turn=rules.end_turn,
+    offer=rules.offer,
+    aim=rules.aim,
+    refusal=rules.refusal,
+    target_refusal=rules.target_refusal,
+    apply=rules.apply,
+    tactic=tactic,
+    settle=settle,
+)

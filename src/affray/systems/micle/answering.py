@@ -1,0 +1,162 @@
+"""Answering the attacks that wait: dodging, blocking, and the damage that gets through."""
+
+from affray.engine import Action, Bearer, cannot_pay, hurt, pay, start_effect
+from affray.systems.micle.commands import Verb
+from affray.systems.micle.events import Answered, Blocked, DamageSum, Dodge, Dodged, GaveUpAttack
+from affray.systems.micle.settings import Rounding, Settings
+from affray.systems.micle.sheet import Drain, Stat, Technique
+from affray.systems.micle.state import Attack, Fight, Fighter, Roll
+
+
+def reduction_for(rules: Settings, stamina: int) -> int:
+    return stamina // rules.reduction_step * rules.reduction_per_step
+
+
+def reduction_of(rules: Settings, me: Fighter) -> int:
+    reduction = me.stats[Stat.REDUCTION]
+    if rules.live_reduction:
+        stamina = me.pools[Drain.STAMINA]
+        reduction -= reduction_for(rules, stamina.size) - reduction_for(rules, stamina.left)
+    return max(0, reduction)
+
+
+def dodge_die(rules: Settings, dodges_made: int) -> int:
+    return rules.dodge_dice[dodges_made] if dodges_made < len(rules.dodge_dice) else 0
+
+
+def dodge_for(rules: Settings, margin: int) -> Dodge:
+    if margin >= rules.full_margin:
+        return Dodge.FULL
+    if margin >= rules.major_margin:
+        return Dodge.MAJOR
+    if margin >= rules.minor_margin:
+        return Dodge.MINOR
+    return Dodge.SLIGHT if margin >= rules.slight_margin else Dodge.NO
+
+
+def after_dodge(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> int:
+    """What is left of an attack's damage once reduction and the dodge have come off."""
+    left = _after_tier(rules, damage, reduction, dodge)
+    if rules.best_dodge:
+        for lesser in range(dodge):
+            left = min(left, _after_tier(rules, damage, reduction, Dodge(lesser)))
+    return max(0, left)
+
+
+def _after_tier(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> int:
+    match dodge:
+        case Dodge.SLIGHT:
+            return damage - reduction - rules.slight_reduction
+        case Dodge.MINOR:
+            return damage - reduction - rules.minor_reduction
+        case Dodge.MAJOR if rules.halve_before_reduction:
+            return _half(rules, damage) - reduction
+        case Dodge.MAJOR:
+            return _half(rules, damage - reduction)
+        case Dodge.FULL:
+            return 0
+    return damage - reduction
+
+
+def _half(rules: Settings, damage: int) -> int:
+    if rules.round_half == Rounding.UP:
+        damage += rules.major_divisor - 1
+    return damage // rules.major_divisor
+
+
+def after_block(me: Fighter, technique: Technique, damage: int) -> int:
+    return 0 if technique.negate else max(0, damage - max(0, technique.block.value(me.stats)))
+
+
+def dodges(action: Action) -> bool:
+    return action.verb in (Verb.DODGE, Verb.DODGE_AND_BLOCK)
+
+
+def blocks(action: Action) -> bool:
+    return action.verb in (Verb.BLOCK, Verb.DODGE_AND_BLOCK)
+
+
+def starts_defence(fight: Fight, action: Action) -> bool:
+    """Whether this takes a new use of a technique, and is not covered by the last."""
+    return blocks(action) and not (fight.used.covers_left and fight.used.guard == action.item)
+
+
+def gives_up_attack(fight: Fight, me: Fighter, action: Action) -> bool:
+    """Dodging is one reaction however often, and each defence is one. An attack buys one more."""
+    reactions = me.stats[Stat.REACTIONS]
+    so_far = (fight.used.dodges > 0) + fight.used.defences
+    return so_far <= reactions < _reactions_with(fight, action)
+
+
+def _reactions_with(fight: Fight, action: Action) -> int:
+    dodging = fight.used.dodges > 0 or dodges(action)
+    return dodging + fight.used.defences + starts_defence(fight, action)
+
+
+def answer_refusal(fight: Fight, me: Fighter, action: Action) -> str:
+    if not me.waiting:
+        return f"no attack is waiting on {me.name}"
+    if action.amount > len(me.waiting):
+        return f"there is no attack {action.amount}; {len(me.waiting)} waiting"
+    needed, reactions = _reactions_with(fight, action), me.stats[Stat.REACTIONS]
+    if needed > reactions and action.verb != Verb.TAKE:
+        both = needed > 1 and (fight.used.dodges > 0 or dodges(action))
+        if needed > reactions + 1 or not both:
+            return f"{me.name} has no reaction left for that"
+        if gives_up_attack(fight, me, action) and me.stats[Stat.ATTACKS] < 1:
+            return f"{me.name} has no attack to give up for both a dodge and a block"
+    if starts_defence(fight, action):
+        technique = me.sheet.techniques[action.item]
+        return cannot_pay(me, me.pools[technique.pool], technique.drain, technique.name)
+    return ""
+
+
+def answer(fight: Fight, me: Fighter, action: Action) -> None:
+    attack = me.waiting.pop(max(0, action.amount - 1))
+    attacker = fight.fighters[attack.attacker]
+    if me.waiting or fight.used.dodges or not dodges(action):
+        fight.note(Answered(me, attacker, attack.name))
+    if gives_up_attack(fight, me, action):
+        fight.used.attacks += 1
+        fight.note(GaveUpAttack(me))
+
+    dodge = _dodge(fight, me, attack) if dodges(action) else Dodge.NO
+    avoided = dodge == Dodge.FULL
+    reduction = reduction_of(fight.rules, me)
+    undodged = max(0, attack.damage - reduction)
+    damage = unblocked = after_dodge(fight.rules, attack.damage, reduction, dodge)
+    fresh_defence = starts_defence(fight, action)
+    if blocks(action):
+        technique = _block(fight, me, action)
+        damage = after_block(me, technique, unblocked)
+        avoided |= technique.negate
+    working = DamageSum(me, attack.damage, reduction, undodged - unblocked, unblocked - damage)
+    hurt(fight, me, damage, attacker, working)
+
+    if attack.effect is not None and attack.effect.on == Bearer.ENEMY and not avoided:
+        start_effect(fight, attack.effect, me, attacker)
+    if fresh_defence:
+        effect = me.sheet.techniques[action.item].effect
+        if effect is not None:
+            start_effect(fight, effect, me if effect.on == Bearer.SELF else attacker, me)
+
+
+def _dodge(fight: Fight, me: Fighter, attack: Attack) -> Dodge:
+    roll = fight.roll(dodge_die(fight.rules, fight.used.dodges), Roll.DODGE, me)
+    fight.used.dodges += 1
+    speed, bonus = me.stats[Stat.SPEED], me.stats[Stat.DODGE]
+    total = speed + bonus + roll
+    dodge = dodge_for(fight.rules, total - attack.speed)
+    fight.note(Dodged(me, speed, bonus, roll, total, attack.speed, dodge, total - attack.speed))
+    return dodge
+
+
+def _block(fight: Fight, me: Fighter, action: Action) -> Technique:
+    technique, used = me.sheet.techniques[action.item], fight.used
+    fight.note(Blocked(me, technique.name))
+    if starts_defence(fight, action):
+        pay(fight, me, me.pools[technique.pool], technique.drain)
+        used.defences += 1
+        used.guard, used.covers_left = action.item, technique.covers
+    used.covers_left -= 1
+    return technique

@@ -1,0 +1,73 @@
+"""Declaring attacks. None does damage yet: each waits for its target's turn."""
+
+from affray.engine import Bearer, pay, start_effect
+from affray.systems.micle.events import Attacked, Used, UsedTechnique
+from affray.systems.micle.settings import Size
+from affray.systems.micle.sheet import Drain, Kind, Stat, Technique
+from affray.systems.micle.state import Attack, Fight, Fighter, Roll
+
+
+def melee(me: Fighter) -> Attack:
+    return _basic(me, "melee", me.stats[Stat.STRENGTH], me.stats[Stat.SPEED])
+
+
+def blast(me: Fighter) -> Attack:
+    return _basic(me, "blast", me.stats[Stat.POWER], me.stats[Stat.POWER])
+
+
+def throw(fight: Fight, me: Fighter, size: int) -> Attack:
+    name = f"thrown {Size(size)}"
+    return _basic(me, name, fight.rules.thrown_damage[size], me.stats[Stat.SPEED])
+
+
+def _basic(me: Fighter, name: str, damage: int, speed: int) -> Attack:
+    return Attack(me.id, name, damage + me.stats[Stat.DAMAGE], speed, None)
+
+
+def listed(me: Fighter, technique: Technique) -> Attack:
+    """One projectile of a technique, before the die."""
+    damage = technique.damage.value(me.stats) + me.stats[Stat.DAMAGE]
+    return Attack(me.id, technique.name, damage, technique.speed.value(me.stats), technique.effect)
+
+
+def declare(
+    fight: Fight, me: Fighter, target: Fighter, attack: Attack, pool: Drain, drain: int
+) -> None:
+    """A basic attack or a throw, which rolls nothing."""
+    fight.note(Attacked(me, target, attack.name, attack.damage, attack.speed))
+    pay(fight, me, me.pools[pool], drain)
+    target.waiting.append(attack)
+
+
+def use_technique(fight: Fight, me: Fighter, technique: Technique, target: Fighter) -> None:
+    if technique.kind == Kind.ATTACK:
+        _fire(fight, me, technique, target)
+    else:
+        fight.note(Used(me, technique.name))
+    pay(fight, me, me.pools[technique.pool], technique.drain)
+    effect = technique.effect
+    if effect is not None:
+        if effect.on == Bearer.SELF:
+            start_effect(fight, effect, me, me)
+        elif technique.kind != Kind.ATTACK:  # an attack's effect waits to see if it lands
+            start_effect(fight, effect, target, me)
+
+
+def _fire(fight: Fight, me: Fighter, technique: Technique, target: Fighter) -> None:
+    rules, base = fight.rules, listed(me, technique)
+    together = 1 if rules.die_per_projectile else technique.projectiles
+    fired = 0
+    while fired < technique.projectiles:
+        damage_roll = speed_roll = fight.roll(rules.technique_die, Roll.TECHNIQUE, me)
+        if rules.separate_dice:
+            speed_roll = fight.roll(rules.technique_die, Roll.TECHNIQUE, me)
+        damage, speed = base.damage + damage_roll, base.speed + speed_roll
+        fight.note(
+            UsedTechnique(
+                me, target, technique.name, together,
+                base.damage, damage_roll, damage, base.speed, speed_roll, speed,
+            )
+        )  # fmt: skip
+        for _ in range(together):
+            target.waiting.append(base._replace(damage=damage, speed=speed))
+        fired += together

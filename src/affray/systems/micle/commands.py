@@ -1,0 +1,63 @@
+"""The commands, and the words that they take."""
+
+from collections.abc import Callable
+from enum import IntEnum
+
+from affray.engine import Amount, Command, Direction, Item, Target
+from affray.systems.micle.settings import Size
+from affray.systems.micle.sheet import Kind
+from affray.systems.micle.state import Fighter
+
+
+class Verb(IntEnum):
+    DODGE = 0
+    BLOCK = 1
+    DODGE_AND_BLOCK = 2
+    TAKE = 3
+    MELEE = 4
+    BLAST = 5
+    USE = 6
+    THROW = 7
+    MOVE = 8
+    DASH = 9
+    END = 10
+
+
+def is_answer(verb: int) -> bool:
+    return verb <= Verb.TAKE
+
+
+def _techniques(*kinds: Kind) -> Callable[[Fighter], dict[str, int]]:
+    return lambda me: {t.name: i for i, t in enumerate(me.sheet.techniques) if t.kind in kinds}
+
+
+_OFFENSIVE = Item("TECHNIQUE", "usable technique", _techniques(Kind.ATTACK, Kind.SUPPORT))
+_DEFENSIVE = Item("TECHNIQUE", "defensive technique", _techniques(Kind.DEFENCE))
+_MOVEMENT = Item("TECHNIQUE", "movement technique", _techniques(Kind.MOVEMENT))
+_SIZE = Item("SIZE", "size to throw", lambda _: {str(size): size for size in Size})
+_WHICH = Amount("N")
+_BY, _HOW_FAR = Target("FIGHTER"), Amount("DISTANCE")
+
+COMMANDS = (
+    Command(Verb.MELEE, "melee", (Target(),), "Strike someone at the same position."),
+    Command(Verb.BLAST, "blast", (Target(),), "Make a basic energy attack, at any distance."),
+    Command(Verb.USE, "use", (_OFFENSIVE, Target()), "Use a technique as the turn's attack."),
+    Command(Verb.THROW, "throw", (_SIZE, Target()), "Throw an object that is in the scene."),
+    Command(Verb.MOVE, "move", (Direction(), _BY, _HOW_FAR), "Move up to the sheet's movement."),
+    Command(
+        Verb.DASH,
+        "use",
+        (_MOVEMENT, Direction(optional=True), _BY, _HOW_FAR),
+        "Use a movement technique as the turn's move.",
+    ),
+    Command(Verb.END, "end", (), "End the turn."),
+    Command(Verb.DODGE, "dodge", (_WHICH,), "Dodge the Nth waiting attack, or else the oldest."),
+    Command(Verb.BLOCK, "block", (_DEFENSIVE, _WHICH), "Answer it with a defensive technique."),
+    Command(
+        Verb.DODGE_AND_BLOCK,
+        "dodge",
+        (_WHICH, "block", _DEFENSIVE),
+        "Do both, and give up this turn's attack.",
+    ),
+    Command(Verb.TAKE, "take", (_WHICH,), "Take it, and keep the dodge die as it is."),
+)

@@ -1,0 +1,113 @@
+"""The sentences of a fight."""
+
+from affray.engine import Event, Keyword, Own, less
+from affray.systems.micle.state import Fighter
+
+
+class Dodge(Keyword):
+    NO = 0
+    SLIGHT = 1
+    MINOR = 2
+    MAJOR = 3
+    FULL = 4
+
+
+class Used(Event):
+    who: Fighter
+    technique: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name} uses {self.technique}."
+
+
+class Attacked(Event):
+    who: Fighter
+    target: Fighter
+    name: str
+    damage: Own
+    speed: Own
+
+    def sentence(self) -> str:
+        return (
+            f"{self.who.name} attacks {self.target.name} with {self.name}: "
+            f"damage {self.damage}, speed {self.speed}."
+        )
+
+
+class UsedTechnique(Event):
+    who: Fighter
+    target: Fighter
+    technique: str
+    projectiles: int
+    listed_damage: Own
+    damage_roll: int
+    damage: Own
+    listed_speed: Own
+    speed_roll: int
+    speed: Own
+
+    def sentence(self) -> str:
+        each = f"{self.projectiles} projectiles, each with " if self.projectiles > 1 else ""
+        shared = self.speed_roll is self.damage_roll
+        return (
+            f"{self.who.name} uses {self.technique} on {self.target.name}: {each}"
+            f"damage {self.listed_damage} + {self.damage_roll} = {self.damage}, speed "
+            f"{self.listed_speed} + {int(self.speed_roll) if shared else self.speed_roll} "
+            f"= {self.speed}."
+        )
+
+
+class Dodged(Event):
+    who: Fighter
+    speed: Own
+    bonus: Own
+    roll: int
+    total: Own
+    against: int
+    dodge: Dodge
+    margin: Own
+
+    def sentence(self) -> str:
+        by = "" if self.dodge == Dodge.NO else f", by {self.margin}"
+        return (
+            f"{self.who.name} dodges: {self.speed}{less(-self.bonus, 'bonus')} + {self.roll} "
+            f"= {self.total} against speed {self.against}. {str(self.dodge).title()} dodge{by}."
+        )
+
+
+class Answered(Event):
+    who: Fighter
+    attacker: Fighter
+    name: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name} faces {self.attacker.name}'s {self.name}."
+
+
+class Blocked(Event):
+    who: Fighter
+    technique: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name} blocks with {self.technique}."
+
+
+class GaveUpAttack(Event):
+    who: Fighter
+
+    def sentence(self) -> str:
+        return f"{self.who.name} gives up an attack, to both dodge and block this turn."
+
+
+class DamageSum(Event):
+    who: Fighter
+    damage: int
+    reduction: Own
+    dodged: Own
+    blocked: Own
+
+    def sentence(self) -> str:
+        return (
+            f"{self.damage} damage{less(self.reduction, 'reduction')}"
+            f"{less(self.dodged, 'dodge')}{less(self.blocked, 'block')}"
+        )

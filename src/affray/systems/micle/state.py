@@ -1,0 +1,52 @@
+"""What a fight has to remember."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from affray import engine
+from affray.engine import Effect, Initiative, Keyword
+from affray.systems.micle.settings import Settings
+from affray.systems.micle.sheet import Sheet
+
+
+class Roll(Keyword):
+    TECHNIQUE = 0
+    DODGE = 1
+
+
+class Attack(NamedTuple):
+    """Declared, paid for and rolled, and now waiting for its target's turn."""
+
+    attacker: int
+    name: str
+    damage: int
+    speed: int
+    effect: Effect | None
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Fighter(engine.Fighter):
+    sheet: Sheet
+    waiting: list[Attack] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Turn:
+    """What the fighter whose turn it is has used so far."""
+
+    attacks: int = 0
+    moves: int = 0
+    dodges: int = 0
+    defences: int = 0
+    guard: int = 0  # the last defensive technique,
+    covers_left: int = 0  # and how many more attacks that use of it answers
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Fight(engine.FightState[Fighter, Settings]):
+    order: Initiative = field(default_factory=Initiative)
+    used: Turn = field(default_factory=Turn)
+    objects: list[int] = field(default_factory=list)  # left to throw, by size
+
+    def __post_init__(self) -> None:
+        self.objects = list(self.rules.objects)

@@ -1,0 +1,54 @@
+"""Matching the words that people type, and putting words together for them to read."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+# What phones, forums and word processors put in place of the keyboard's own marks.
+_PLAIN = str.maketrans(
+    "\u2018\u2019\u201c\u201d\u201e\u2212\u2013\u2014\u00d7\u00f7\u00a0\u202f",
+    "''\"\"\"---*/  ",
+    "\u200b\ufeff",
+)
+_MOST_LISTED = 12
+
+
+def plain(text: str) -> str:
+    """Typographic quotes, dashes and spaces as their keyboard forms."""
+    return text.translate(_PLAIN)
+
+
+def fold(text: str) -> str:
+    """The form in which names and keys are compared: `Max Rounds` is `max_rounds`."""
+    text = unicodedata.normalize("NFKC", plain(text)).casefold()
+    return re.sub(r"[\s_-]+", "_", text.strip())
+
+
+def listing(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`, cut short when it is long."""
+    items = list(words)
+    if len(items) > _MOST_LISTED:
+        items[_MOST_LISTED - 1 :] = [f"{len(items) - _MOST_LISTED + 1} more"]
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def quoted(value: object) -> str:
+    """A user's value as it can stand in a message: short, and with no control characters."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def suggest(typed: str, known: Iterable[str]) -> str:
+    """The likely fix for a word that is not among the known ones."""
+    by_form = {fold(word): word for word in known}
+    close = get_close_matches(fold(typed), by_form, n=1, cutoff=0.66)
+    if close:
+        return f"Did you mean '{by_form[close[0]]}'?"
+    return f"Choose from {listing(by_form.values(), 'or')}." if by_form else ""
