@@ -8,7 +8,7 @@ from difflib import get_close_matches
 # What phones, forums and word processors put in place of the keyboard's own marks.
 _PLAIN = str.maketrans(
     "\u2018\u2019\u201c\u201d\u201e\u2212\u2013\u2014\u00d7\u00f7\u00a0\u202f",
-    "''\"\"\"---*/  ",
+    '\'\'"""---*/  ',
     "\u200b\ufeff",
 )
 _MOST_LISTED = 12

@@ -1,5 +1,6 @@
 """Playing fights by their tactics and counting what happens. This runs interpreted or compiled."""
 
+import operator
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -26,20 +27,22 @@ class Tally:
     draws: int = 0
     rounds: int = 0
     actions: int = 0
+    a_draw: int = -1  # the number of the last fight that was drawn
 
     @classmethod
     def blank(cls, fight: AnyFight) -> "Tally":
         sides = 1 + max(fighter.side for fighter in fight.fighters)
-        by_fighter = ([0] * len(fight.fighters) for _ in range(4))
-        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), *by_fighter)  # type: ignore[arg-type]
+        dealt, taken, falls, health = ([0] * len(fight.fighters) for _ in range(4))
+        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health)
 
     def add(self, other: "Tally") -> None:
         for field in fields(self):
             ours, theirs = getattr(self, field.name), getattr(other, field.name)
             if isinstance(ours, list):
-                ours[:] = map(sum, zip(ours, theirs, strict=True))
+                ours[:] = map(operator.add, ours, theirs)
             else:
-                setattr(self, field.name, ours + theirs)
+                combine = max if field.name == "a_draw" else operator.add
+                setattr(self, field.name, combine(ours, theirs))
 
 
 def play_fights(opening: Checkpoint[Any], tally: Tally, first: int, count: int) -> None:
@@ -51,12 +54,13 @@ def play_fights(opening: Checkpoint[Any], tally: Tally, first: int, count: int) 
         while advance(fight):
             act(fight, choose(fight))
             actions += 1
-        _count(tally, fight, actions)
+        _count(tally, fight, number, actions)
 
 
-def _count(tally: Tally, fight: AnyFight, actions: int) -> None:
+def _count(tally: Tally, fight: AnyFight, number: int, actions: int) -> None:
     if fight.result == DRAW:
         tally.draws += 1
+        tally.a_draw = number
     else:
         tally.wins[fight.result] += 1
     tally.lengths[min(fight.round, LONGEST_COUNTED)] += 1

@@ -142,7 +142,9 @@ class Cell:
         return Cell(self.context, self.builder, pointer, owner, self.frozen or frozen)
 
     def read(self, kind: Any = WORD) -> Any:
-        value = self._tagged(self.builder.load(self.builder.bitcast(self.pointer, kind.as_pointer())))
+        value = self._tagged(
+            self.builder.load(self.builder.bitcast(self.pointer, kind.as_pointer()))
+        )
         if self.frozen:
             value.set_metadata("invariant.load", self.builder.module.add_metadata([]))
         return value
@@ -180,7 +182,9 @@ class Cell:
         value = context.cast(builder, value, kind, type_of(shape))
         if isinstance(shape, Maybe):
             maybe = context.make_helper(builder, type_of(shape), value)
-            value = builder.select(cgutils.as_bool_bit(builder, maybe.valid), maybe.data, POINTER(None))
+            value = builder.select(
+                cgutils.as_bool_bit(builder, maybe.valid), maybe.data, POINTER(None)
+            )
         self.write(builder.zext(value, WORD) if value.type == FLAG else value)
 
     def _tagged(self, instruction: Any) -> Any:

@@ -13,6 +13,7 @@ from affray.compiler import members  # noqa: F401 (teaches Numba the attributes 
 from affray.compiler.cells import POINTER, type_of
 from affray.compiler.functions import Program, compiled_for, current_program
 from affray.compiler.layout import Record, Shape
+from affray.compiler.linking import link
 
 
 def entry_to(function: FunctionType, shapes: Sequence[Shape]) -> Any:
@@ -30,7 +31,7 @@ def entry_to(function: FunctionType, shapes: Sequence[Shape]) -> Any:
     @intrinsic
     def entry(typing_context: Any, words: Any) -> Any:
         def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-            program.link_into(context.active_code_library, compiled)
+            link(program.parts, context.active_code_library)
             values = [builder.extract_value(arguments[0], index) for index in range(len(shapes))]
             values = [
                 builder.inttoptr(value, POINTER) if isinstance(shape, Record) else value

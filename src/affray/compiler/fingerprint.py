@@ -87,7 +87,7 @@ class _Reach:
             yield list(kind.__members__.items())
 
     def _function(self, function: FunctionType) -> Iterator[object]:
-        yield function.__qualname__
+        yield function.__qualname__, hasattr(function, "out_of_line")
         if _is_library(function):
             return
         names = []

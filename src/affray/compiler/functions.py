@@ -13,10 +13,8 @@ from functools import cache
 from types import FunctionType
 from typing import Any, get_type_hints
 
-import llvmlite.binding as llvm
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, ir, lowering, typed_passes
-from numba.core.codegen import JITCodeLibrary
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -26,6 +24,7 @@ from numba.extending import models, register_model, typeof_impl
 from affray.compiler.cells import halt_if, type_of
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.layout import shape_of
+from affray.compiler.linking import Part
 from affray.compiler.source import as_constant, translate
 
 
@@ -91,7 +90,9 @@ class Compiled:
         convention = context.call_conv
         kind = convention.get_function_type(self.result, self.arguments)
         function = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
-        status, value = convention.call_function(builder, function, self.result, self.arguments, values)
+        status, value = convention.call_function(
+            builder, function, self.result, self.arguments, values
+        )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return value
@@ -102,47 +103,10 @@ class Program:
     """The functions of one kernel, as they are found."""
 
     functions: dict[tuple[FunctionType, tuple[Any, ...]], Compiled] = field(default_factory=dict)
-    parts: list["_Part"] = field(default_factory=list)
-
-    def link_into(self, library: Any, entry: Compiled) -> None:
-        whole = llvm.parse_assembly(str(library.create_ir_module("rules")))
-        for part in self.parts:
-            whole.link_in(part.module)
-            for needed in part.needs:
-                library.add_linking_library(needed)
-        for compiled in self.functions.values():
-            if compiled.done and compiled is not entry:
-                whole.get_function(compiled.symbol).linkage = "internal"
-        library.add_llvm_module(whole)
+    parts: list[Part] = field(default_factory=list)
 
 
 current_program: ContextVar[Program] = ContextVar("current_program")
-
-
-class _Part(JITCodeLibrary):
-    """Keeps a function's code, and what of Numba's own it calls, without optimising either."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
-        self.module: Any = None
-        self.needs: list[Any] = []
-        self._text = ""
-
-    def add_ir_module(self, module: Any) -> None:
-        self._text = cgutils.normalize_ir_text(str(module))
-
-    def name_function(self, numbas_name: str, symbol: str) -> None:
-        """Give the function the name that its callers, itself perhaps among them, know it by."""
-        lines = self._text.splitlines()
-        text = "\n".join(line for line in lines if not _declares(line, symbol))
-        self.module = llvm.parse_assembly(text.replace(f'@"{numbas_name}"', f'@"{symbol}"'))
-
-    def add_linking_library(self, library: Any) -> None:
-        self.needs.append(library)
-
-
-def _declares(line: str, symbol: str) -> bool:
-    return line.startswith("declare") and f'@"{symbol}"' in line
 
 
 @cache
@@ -168,12 +132,12 @@ def compiled_for(function: FunctionType, arguments: tuple[Any, ...]) -> Compiled
     return compiled
 
 
-def _compile(function: FunctionType, compiled: Compiled) -> _Part:
+def _compile(function: FunctionType, compiled: Compiled) -> Part:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.nrt = flags.boundscheck = flags.forceinline = True
+    flags.nrt = flags.boundscheck = True
     flags.error_model = "python"  # or 7 // 0 would be 0
-    part = _Part(compiled.symbol)
+    part = Part(compiled.symbol, out_of_line=hasattr(function, "out_of_line"))
     result = compiler.compile_extra(
         cpu_target.typing_context,
         cpu_target.target_context,
@@ -188,7 +152,7 @@ def _compile(function: FunctionType, compiled: Compiled) -> _Part:
     if compiled.recursive and result.signature.return_type != compiled.result:
         raise TypeError("a function that calls itself must return what its annotation says")
     compiled.result, compiled.done = result.signature.return_type, True
-    part.name_function(result.fndesc.llvm_func_name, compiled.symbol)
+    part.rename(result.fndesc.llvm_func_name)
     return part
 
 
@@ -197,7 +161,9 @@ def _explained(function: FunctionType, error: Exception) -> CannotCompileError:
     known = place is not None and place.filename == code.co_filename
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     reason = " ".join([line for line in lines if not line.startswith("Failed in")][:1])
-    return CannotCompileError(code.co_filename, place.line if known else code.co_firstlineno, reason)
+    return CannotCompileError(
+        code.co_filename, place.line if known else code.co_firstlineno, reason
+    )
 
 
 _CHECKED = {operator.add: "sadd", operator.sub: "ssub", operator.mul: "smul"}
@@ -213,7 +179,9 @@ class _Lower(lowering.Lower):
         given = [expression.func, *expression.args] if callee.receiver else expression.args
         call = self.fndesc.calltypes[expression]
         values = []
-        for each, kind in zip(callee.bind(given, dict(expression.kws), lambda c: c), call.args, strict=True):
+        for each, kind in zip(
+            callee.bind(given, dict(expression.kws), lambda c: c), call.args, strict=True
+        ):
             if each is expression.func:
                 values.append(self.loadvar(each.name))
             elif isinstance(each, ir.Var):
@@ -227,7 +195,9 @@ class _Lower(lowering.Lower):
         """Python's numbers never wrap, so where a machine word would, stop."""
         call = self.fndesc.calltypes[expression]
         if operation in _CHECKED and call.return_type == types.int64:
-            operands = (self._cast_var(each, types.int64) for each in (expression.lhs, expression.rhs))
+            operands = (
+                self._cast_var(each, types.int64) for each in (expression.lhs, expression.rhs)
+            )
             outcome = getattr(self.builder, f"{_CHECKED[operation]}_with_overflow")(*operands)
             halt_if(self.context, self.builder, self.builder.extract_value(outcome, 1))
             value = self.builder.extract_value(outcome, 0)

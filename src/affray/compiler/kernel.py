@@ -34,7 +34,7 @@ class Kernel:
         self,
         function: Any,
         *examples: object,
-        while_compiling: Callable[[], AbstractContextManager[Any]] = nullcontext,
+        wait: Callable[[], AbstractContextManager[Any]] = nullcontext,
     ) -> None:
         self._shapes: list[Shape] = [
             Scalar.INT if isinstance(each, int) else record_of(each) for each in examples
@@ -42,7 +42,7 @@ class Kernel:
         self._rooms: Rooms = {}
         name = fingerprint(function, self._shapes)
         if name not in _loaded:
-            _loaded[name] = _load(name, function, self._shapes, while_compiling)
+            _loaded[name] = _load(name, function, self._shapes, wait)
         self._native = _loaded[name]
 
     def pack(self, value: object) -> Packed:
@@ -53,7 +53,9 @@ class Kernel:
 
     def __call__(self, *arguments: Packed | int) -> None:
         try:
-            self._native(*(each.address if isinstance(each, Packed) else each for each in arguments))
+            self._native(
+                *(each.address if isinstance(each, Packed) else each for each in arguments)
+            )
         except (ArithmeticError, IndexError, ValueError) as error:  # from Numba's own checks
             raise Halt from error
 
@@ -66,7 +68,7 @@ def _load(
     name: str,
     function: Any,
     shapes: list[Shape],
-    while_compiling: Callable[[], AbstractContextManager[Any]],
+    wait: Callable[[], AbstractContextManager[Any]],
 ) -> Any:
     from numba import int64, njit
 
@@ -86,7 +88,7 @@ def _load(
 
     from affray.compiler.entry import entry_to
 
-    with while_compiling():
+    with wait():
         vars(module)["entry"] = entry_to(function, shapes)
         try:
             _write_once(file, source)

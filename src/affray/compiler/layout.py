@@ -137,7 +137,9 @@ def _hints(kind: type) -> tuple[tuple[str, Any], ...]:
 
 
 def _is_record(kind: object) -> bool:
-    return isinstance(kind, type) and (dataclasses.is_dataclass(kind) or issubclass(kind, BaseModel))
+    return isinstance(kind, type) and (
+        dataclasses.is_dataclass(kind) or issubclass(kind, BaseModel)
+    )
 
 
 def shape_of(hint: Any) -> Shape | None:

@@ -88,7 +88,9 @@ class Packed:
 
     def _put_fields(self, shape: Record | Row, value: object, place: _Place) -> None:
         for name, field in shape.fields.items():
-            self._put(field.shape, getattr(value, name), place.plus(field.offset), (shape.kind, name))
+            self._put(
+                field.shape, getattr(value, name), place.plus(field.offset), (shape.kind, name)
+            )
 
     def _put(self, shape: Shape, value: Any, place: _Place, field: tuple[type, str]) -> None:
         match shape:

@@ -33,7 +33,11 @@ def translate(function: FunctionType, as_callee: Callable[[FunctionType], object
         raise TypeError("*args and **kwargs cannot be compiled")
     names = [each.arg for each in arguments.posonlyargs + arguments.args + arguments.kwonlyargs]
     definition.args = ast.arguments(
-        posonlyargs=[], args=[ast.arg(name) for name in names], kwonlyargs=[], kw_defaults=[], defaults=[]
+        posonlyargs=[],
+        args=[ast.arg(name) for name in names],
+        kwonlyargs=[],
+        kw_defaults=[],
+        defaults=[],
     )
     rewriter = _Rewriter(function, as_callee)
     module = ast.fix_missing_locations(ast.Module([rewriter.visit(definition)], []))
@@ -55,7 +59,9 @@ def _parsed(source: str) -> tuple[dict[int, ast.FunctionDef], list[CodeType]]:
 def _definition(function: FunctionType) -> ast.FunctionDef:
     code = function.__code__
     linecache.checkcache(code.co_filename)
-    definitions, codes = _parsed("".join(linecache.getlines(code.co_filename, function.__globals__)))
+    definitions, codes = _parsed(
+        "".join(linecache.getlines(code.co_filename, function.__globals__))
+    )
     if code.co_firstlineno not in definitions or code.co_name == "<lambda>":
         raise TypeError("only a `def` whose source can be read can be compiled")
     if code not in codes:  # or the kernel would be cached under the hash of other rules
@@ -125,6 +131,19 @@ class _Rewriter(ast.NodeTransformer):
         plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
         return self.visit(ast.copy_location(plain, node))
 
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Not):  # Numba's own `not` takes only numbers
+            node.operand = ast.Call(self._node_for(bool, node), [node.operand], [])
+        return node
+
+    def visit_While(self, node: ast.While) -> ast.AST:
+        """Python writes a loop's test twice, and all that the test calls would be inlined twice."""
+        if not node.orelse:
+            check = ast.copy_location(ast.If(node.test, [ast.Pass()], [ast.Break()]), node)
+            node.test, node.body = ast.Constant(True), [check, *node.body]
+        return self.generic_visit(node)
+
     def visit_Raise(self, node: ast.Raise) -> ast.AST:
         return ast.copy_location(ast.Raise(self._node_for(Halt, node)), node)
 
@@ -142,7 +161,9 @@ class _Rewriter(ast.NodeTransformer):
             ast.Compare(copy.deepcopy(node.left), [ast.Eq()], [each]) for each in among.elts
         ]
         found = ast.BoolOp(ast.Or(), tests) if len(tests) > 1 else tests[0]
-        return self.visit(found if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), found))
+        return self.visit(
+            found if isinstance(node.ops[0], ast.In) else ast.UnaryOp(ast.Not(), found)
+        )
 
     def visit_Call(self, node: ast.Call) -> Any:
         callee = self._known(node.func)

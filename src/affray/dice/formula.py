@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, gcd
 from typing import Any, NamedTuple
 
@@ -66,10 +67,17 @@ class Formula:
     text: str
     nodes: tuple[Node, ...]  # the last is the whole
 
+    @cached_property
+    def is_number(self) -> bool:
+        return self.nodes[-1].op == Op.NUMBER
+
+    @cached_property
+    def number(self) -> int:
+        return self.nodes[-1].left // self.nodes[-1].right if self.is_number else 0
+
     def value(self, stats: Sequence[int]) -> int:
-        whole = self.nodes[-1]
-        if whole.op == Op.NUMBER and whole.right == 1:
-            return whole.left
+        if self.is_number:
+            return self.number
         exact = self._part(len(self.nodes) - 1, stats)
         value = exact.top if exact.bottom == 1 else exact.top // exact.bottom
         if abs(value) > limits.NUMBER:

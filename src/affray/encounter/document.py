@@ -67,7 +67,9 @@ def _parse(text: str) -> Any:
         return json.loads(text, object_pairs_hook=_once) if _is_json(text) else tomllib.loads(text)
     except json.JSONDecodeError as error:
         fix = "Check the quotes, commas and brackets there."
-        raise AffrayError(f"not valid JSON: {error.msg}", fix, place=f"line {error.lineno}") from None
+        raise AffrayError(
+            f"not valid JSON: {error.msg}", fix, place=f"line {error.lineno}"
+        ) from None
     except tomllib.TOMLDecodeError as error:
         problem, _, where = str(error).partition(" (at ")
         found = re.match(r"line (\d+)", where)

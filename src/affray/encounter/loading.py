@@ -1,8 +1,8 @@
 """From a file, an example's name or a dict to an Encounter, or to an error with its place."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
-import os
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +67,10 @@ def build(
         refuse_unknown(top.table, ("system", "rules", "fighters"), "key")
     system = system or _system_of(top)
     rules = Entry(document, ("rules",), "rules", top.table.get("rules", {}))
+    if overrides and isinstance(rules.table, dict):  # so that one item of a list can be changed
+        for name, info in system.settings.model_fields.items():
+            if isinstance(info.default, list):
+                rules.table.setdefault(name, deepcopy(info.default))
     entries = roster(top, rules, overrides)
 
     vocabulary = Vocabulary(system.stats, system.rolls)

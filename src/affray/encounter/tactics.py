@@ -57,7 +57,7 @@ def _entry(fight: AnyFight, me: Fighter, text: str, effects: Collection[str]) ->
     is_one_name = fold(parts[2].removeprefix("not ")) in map(fold, effects)
     clauses = [parts[2]] if is_one_name else re.split(r"(?i) and ", parts[2])
     conditions = tuple(_condition(fight, clause, effects) for clause in clauses)
-    if any(c.of_target for c in conditions) and fight.system.aim(me, order.action) == Aim.NONE:
+    if any(c.of_target for c in conditions) and order.aim == Aim.NONE:
         raise AffrayError(f"'{parts[1]}' has no target to test", "Leave out 'target.'.")
     return replace(order, conditions=conditions)
 

@@ -29,6 +29,8 @@ def validate(kind: type[K], table: object, vocabulary: Vocabulary) -> K:
     if problem["type"] == "missing":
         raise AffrayError(f"'{path[-1]}' is missing", f"Add {path[-1]} = ...", path=path[:-1])
     if expected := _EXPECTED.get(problem["type"].partition("_")[0]):
-        raise AffrayError(f"{quoted(problem['input'])} is not {expected[0]}", expected[1], path=path)
+        raise AffrayError(
+            f"{quoted(problem['input'])} is not {expected[0]}", expected[1], path=path
+        )
     cause = problem["msg"].replace("Tuple", "the list").replace(" after validation", "")
     raise AffrayError(cause, "Change it to fit.", path=path)

@@ -71,6 +71,7 @@ class Order:
 
     action: Action
     pick: Pick = Pick.USUAL
+    aim: Aim = Aim.NONE
     conditions: tuple[Condition, ...] = ()
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 
 # How a fight came to be as it is, which has no bearing on how it goes on.
-_HISTORY = frozenset({"dice", "log", "round", "choices_made", "dealt", "taken"})
+_HISTORY = frozenset({"dice", "log", "round", "dealt", "taken"})
 
 
 @cache

@@ -3,6 +3,7 @@
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.health import Because, heal, hurt
+from affray.engine.hints import out_of_line
 from affray.engine.sheet import Effect
 from affray.engine.state import AnyFight, Clock, Timed
 from affray.words import plural
@@ -30,6 +31,7 @@ class EffectEnded(Event):
         return f"{self.who.name}'s {self.name} ends."
 
 
+@out_of_line
 def rederive(fight: AnyFight, me: Fighter) -> None:
     """Bring a fighter's stats, and all that follows from them, up to date."""
     for stat in range(len(me.base)):
@@ -48,6 +50,7 @@ def count_effects(fight: AnyFight, me: Fighter, tag: int) -> int:
     return count
 
 
+@out_of_line
 def add_effect(fight: AnyFight, timed: Timed) -> None:
     """Add an effect on any clock, on top of any others of its name."""
     bearer = fight.fighters[timed.bearer]
@@ -58,6 +61,7 @@ def add_effect(fight: AnyFight, timed: Timed) -> None:
             rederive(fight, bearer)
 
 
+@out_of_line
 def start_effect(fight: AnyFight, effect: Effect, bearer: Fighter, source: Fighter) -> None:
     """Start an effect as its sheet gives it. It takes the place of one of the same name."""
     replaced = ticking = False
@@ -74,6 +78,7 @@ def start_effect(fight: AnyFight, effect: Effect, bearer: Fighter, source: Fight
         rederive(fight, bearer)
 
 
+@out_of_line
 def end_effect(fight: AnyFight, index: int) -> None:
     timed = fight.effects.pop(index)
     bearer = fight.fighters[timed.bearer]

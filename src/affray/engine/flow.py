@@ -1,8 +1,8 @@
 """How a fight runs: who joins, then rounds and turns, stopping wherever someone must choose.
 
-    begin(fight)
-    while advance(fight):
-        act(fight, choose(fight))
+begin(fight)
+while advance(fight):
+    act(fight, choose(fight))
 """
 
 from affray import limits
@@ -62,12 +62,13 @@ def begin(fight: AnyFight) -> None:
 def advance(fight: AnyFight) -> bool:
     """Run on to the next choice, if the fight is not at one. False once it is over."""
     while not fight.over:
-        if fight.turn == NOBODY:
+        if fight.turn != NOBODY:
+            me = fight.fighters[fight.turn]
+            if me.standing and not fight.turn_ended:
+                return True
+            _end_turn(fight, me)
+        if not fight.over:
             _begin_turn(fight)
-        elif fight.turn_ended or not fight.fighters[fight.turn].standing:
-            _end_turn(fight, fight.fighters[fight.turn])
-        else:
-            return True
     return False
 
 

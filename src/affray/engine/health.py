@@ -2,6 +2,7 @@
 
 from affray.engine.events import Event, Own
 from affray.engine.fighter import Fighter, Pool
+from affray.engine.hints import out_of_line
 from affray.engine.state import AnyFight
 
 
@@ -98,6 +99,7 @@ def set_max_health(fight: AnyFight, me: Fighter, maximum: int) -> None:
         knock_out(fight, me)
 
 
+@out_of_line
 def knock_out(fight: AnyFight, me: Fighter) -> None:
     """Put a fighter out of the fight, whatever their health."""
     if me.standing and not fight.over:

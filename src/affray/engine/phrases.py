@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 from affray import limits
-from affray.engine.actions import NOBODY, Action, Order, Pick, Way
+from affray.engine.actions import NOBODY, Action, Aim, Order, Pick, Way
 from affray.engine.commands import Amount, Command, Direction, Item, Part, Target
 from affray.engine.fighter import Fighter
 from affray.engine.state import AnyFight
@@ -55,7 +55,15 @@ def read_order(fight: AnyFight, me: Fighter, text: str) -> Order:
     if len(orders) > 1:
         meanings = listing((f"'{spell(fight, me, o.action, o.pick)}'" for o in orders), "or")
         raise AmbiguousCommandError(f"{quoted(text)} could be {meanings}", "Write it in full.")
-    return orders[0]
+    order = replace(orders[0], aim=fight.system.aim(me, orders[0].action))
+    if order.aim == Aim.NONE and (order.action.target != NOBODY or order.pick != Pick.USUAL):
+        bare = order.action._replace(target=NOBODY)
+        if order.action.target != me.id and order.pick != Pick.SELF:
+            raise InvalidCommandError(
+                f"'{spell(fight, me, bare)}' takes no target", "Leave it out."
+            )
+        return Order(bare)
+    return order
 
 
 class _Reading(NamedTuple):

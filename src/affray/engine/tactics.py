@@ -4,6 +4,7 @@ from affray.engine.actions import NOBODY, Action, Aim, Condition, Gauge, Order, 
 from affray.engine.effects import count_effects
 from affray.engine.fighter import Fighter
 from affray.engine.flow import chooser
+from affray.engine.hints import out_of_line
 from affray.engine.judge import choices, target_refusal
 from affray.engine.line import distance
 from affray.engine.sheet import ANYWHERE
@@ -19,37 +20,41 @@ def choose(fight: AnyFight) -> Action:
         action = order.action
         if fight.system.refusal(fight, me, action):
             continue
-        aim = fight.system.aim(me, action)
-        if aim == Aim.NONE:
+        if order.aim == Aim.NONE:
             if _conditions_hold(fight, order, me, me):
                 return action
         else:
-            target = find_target(fight, me, order, aim)
+            target = find_target(fight, me, order)
             if target != NOBODY:
                 return action._replace(target=target)
+    return _without_orders(fight, me)
+
+
+@out_of_line
+def _without_orders(fight: AnyFight, me: Fighter) -> Action:
     if me.tactics.random:
         legal = choices(fight)
         return legal[fight.dice.whim(len(legal))] if len(legal) > 1 else legal[0]
     return fight.system.tactic(fight, me)
 
 
-def find_target(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+def find_target(fight: AnyFight, me: Fighter, order: Order) -> int:
     """The id of the fighter whom an order means, or NOBODY if it is legal against none."""
-    if order.action.target != NOBODY or order.pick == Pick.SELF or aim == Aim.LANDMARK:
-        target = first_meant(fight, me, order, aim)
-        return target if _suits(fight, me, order, aim, fight.fighters[target]) else NOBODY
+    if order.action.target != NOBODY or order.pick == Pick.SELF or order.aim == Aim.LANDMARK:
+        target = first_meant(fight, me, order)
+        return target if _suits(fight, me, order, fight.fighters[target]) else NOBODY
     if order.pick == Pick.RANDOM:
-        return _random_target(fight, me, order, aim)
+        return _random_target(fight, me, order)
     best, best_rank = NOBODY, 0
     for other in fight.fighters:
-        if _in_question(me, aim, other):
-            rank = _rank(me, order.pick, aim, other)
-            if (best == NOBODY or rank < best_rank) and _suits(fight, me, order, aim, other):
+        if _in_question(me, order.aim, other):
+            rank = _rank(me, order.pick, order.aim, other)
+            if (best == NOBODY or rank < best_rank) and _suits(fight, me, order, other):
                 best, best_rank = other.id, rank
     return best
 
 
-def first_meant(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+def first_meant(fight: AnyFight, me: Fighter, order: Order) -> int:
     """Whom an order means, legal or not.
 
     A move takes no second choice: next to the nearest enemy, `toward` must not leave for another.
@@ -59,10 +64,10 @@ def first_meant(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
     if order.pick == Pick.SELF:
         return me.id
     if order.pick == Pick.RANDOM:
-        drawn = _random_target(fight, me, order, aim)
+        drawn = _random_target(fight, me, order)
         if drawn != NOBODY:
             return drawn
-    return _best_ranked(fight, me, order.pick, aim, ANYWHERE)
+    return _best_ranked(fight, me, order.pick, order.aim, ANYWHERE)
 
 
 def nearest_enemy(fight: AnyFight, me: Fighter) -> int:
@@ -89,11 +94,12 @@ def _best_ranked(fight: AnyFight, me: Fighter, pick: Pick, aim: Aim, reach: int)
     return best
 
 
-def _random_target(fight: AnyFight, me: Fighter, order: Order, aim: Aim) -> int:
+@out_of_line
+def _random_target(fight: AnyFight, me: Fighter, order: Order) -> int:
     suited = [
         other.id
         for other in fight.fighters
-        if _in_question(me, aim, other) and _suits(fight, me, order, aim, other)
+        if _in_question(me, order.aim, other) and _suits(fight, me, order, other)
     ]
     if not suited:
         return NOBODY
@@ -116,8 +122,8 @@ def _rank(me: Fighter, pick: Pick, aim: Aim, other: Fighter) -> int:
     return other.health
 
 
-def _suits(fight: AnyFight, me: Fighter, order: Order, aim: Aim, target: Fighter) -> bool:
-    if target_refusal(fight, me, order.action, aim, target):
+def _suits(fight: AnyFight, me: Fighter, order: Order, target: Fighter) -> bool:
+    if target_refusal(fight, me, order.action, order.aim, target):
         return False
     return _conditions_hold(fight, order, me, target)
 
@@ -129,6 +135,7 @@ def _conditions_hold(fight: AnyFight, order: Order, me: Fighter, target: Fighter
     return True
 
 
+@out_of_line
 def _holds(fight: AnyFight, condition: Condition, who: Fighter) -> bool:
     if condition.gauge == Gauge.HEALTH:
         value, most = who.health, who.max_health

@@ -10,6 +10,7 @@ from affray.engine import (
     cannot_move,
     cannot_pay,
     move,
+    out_of_line,
     out_of_reach,
     set_max_health,
     with_bonuses,
@@ -67,7 +68,12 @@ def begin_turn(fight: Fight, me: Fighter) -> None:
 def end_turn(fight: Fight, me: Fighter) -> None:
     """Whoever loses a turn takes what was waiting."""
     while me.waiting and not fight.over:
-        answer(fight, me, Action(Verb.TAKE))
+        _take(fight, me)
+
+
+@out_of_line
+def _take(fight: Fight, me: Fighter) -> None:
+    answer(fight, me, Action(Verb.TAKE))
 
 
 def offer(fight: Fight, me: Fighter) -> list[Action]:
@@ -198,3 +204,11 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
             declare(fight, me, target, thrown, Drain.STAMINA, rules.throw_drain)
         case Verb.USE | Verb.DASH:
             use_technique(fight, me, me.sheet.techniques[action.item], target)
+    if not _has_actions_left(fight, me):
+        fight.end_turn()
+
+
+def _has_actions_left(fight: Fight, me: Fighter) -> bool:
+    mobile = me.stats[Stat.MOVEMENT] > 0 or me.sheet.has_movement_technique
+    can_move = mobile and fight.used.moves < me.stats[Stat.MOVES]
+    return can_move or fight.used.attacks < me.stats[Stat.ATTACKS]

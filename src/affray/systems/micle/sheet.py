@@ -122,3 +122,7 @@ class Sheet(engine.Sheet):
     movement: Count = key("How far one move goes.", 0)
     techniques: Named[Technique] = key("What `use` and `block` can name.", [])
     perks: Named[Perk] = key("Lasting bonuses.", [])
+
+    @cached_property
+    def has_movement_technique(self) -> bool:
+        return any(technique.kind == Kind.MOVEMENT for technique in self.techniques)

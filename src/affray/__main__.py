@@ -1,0 +1,3 @@
+from affray.cli.main import main
+
+main()

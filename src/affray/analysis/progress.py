@@ -1,0 +1,18 @@
+"""How long work tells whoever is waiting for it."""
+
+import warnings
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any
+
+
+class Progress:
+    """Shows nothing. The command line has one that does."""
+
+    def compiling(self, system: str) -> AbstractContextManager[Any]:
+        return nullcontext()
+
+    def played(self, done: int, total: int) -> None:
+        pass
+
+    def notice(self, text: str) -> None:
+        warnings.warn(text, RuntimeWarning, stacklevel=2)

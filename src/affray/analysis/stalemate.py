@@ -1,0 +1,118 @@
+"""Proving that nobody can be hurt any more, and saying why."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from affray import limits
+from affray.analysis.paths import outcomes
+from affray.dice.sources import FastDice
+from affray.engine.actions import NOBODY, Action, Aim
+from affray.engine.copying import clone, situation
+from affray.engine.fighter import Fighter
+from affray.engine.flow import act, advance, begin, chooser
+from affray.engine.judge import refusal
+from affray.engine.phrases import spell
+from affray.engine.state import AnyFight
+from affray.engine.tactics import choose, nearest_enemy
+from affray.words import listing
+
+_EFFORT = 20_000  # paths times fighters: about a second
+_QUIET_ROUNDS = (2, 30, 120, 500)  # when to try for a proof; spent pools make a later one shorter
+_MOST_EXPLAINED = 6
+
+
+def _harm(fight: AnyFight) -> int:
+    return sum(fighter.taken + (not fighter.standing) for fighter in fight.fighters)
+
+
+def _step(fight: AnyFight) -> None:
+    if fight.round == 0:
+        begin(fight)
+    else:
+        fight.round = 1
+        act(fight, choose(fight))
+    advance(fight)
+
+
+def _unhurried(fight: AnyFight) -> AnyFight:
+    copy = clone(fight)
+    copy.rules = fight.rules.model_copy(update={"max_rounds": limits.NUMBER})
+    copy.log = None
+    return copy
+
+
+def is_stalemate(fight: AnyFight) -> bool:
+    """Whether no dice can ever hurt anyone under these tactics. False if that is too much to prove."""
+    harm, effort = _harm(fight), 0
+    unexplored, seen = [_unhurried(fight)], set()
+    while unexplored:
+        for _, after in outcomes(unexplored.pop(), _step):
+            effort += len(fight.fighters)
+            if after.over or _harm(after) > harm or effort > _EFFORT:
+                return False
+            key = situation(after)
+            if key not in seen:
+                seen.add(key)
+                unexplored.append(after)
+    return True
+
+
+@dataclass
+class Watch:
+    """Follows one fight from choice to choice, and notices when it has gone quiet for good."""
+
+    quiet_rounds: int = 0
+    _round: int = 1
+    _harm: int = 0
+
+    def sees_stalemate(self, fight: AnyFight) -> bool:
+        if fight.round == self._round:
+            return False
+        before, harm = self.quiet_rounds, _harm(fight)
+        self.quiet_rounds = before + fight.round - self._round if harm == self._harm else 0
+        self._round, self._harm = fight.round, harm
+        is_due = any(before < rounds <= self.quiet_rounds for rounds in _QUIET_ROUNDS)
+        return is_due and is_stalemate(fight)
+
+
+def why_stuck(fight: AnyFight) -> list[str]:
+    """For each fighter, what keeps them from doing harm, as seen over the next few rounds."""
+    copy = _unhurried(fight)
+    copy.dice, copy.round = FastDice(), min(1, copy.round)
+    if copy.round == 0:
+        begin(copy)
+    tried: dict[int, dict[str, None]] = defaultdict(dict)
+    passed_up: dict[int, dict[str, None]] = defaultdict(dict)
+    refused: dict[int, list[str]] = {}
+    while advance(copy) and copy.round <= 3:
+        me, chosen = chooser(copy), choose(copy)
+        if copy.system.aim(me, chosen) == Aim.ENEMY:
+            tried[me.id][_quoted(copy, me, chosen)] = None
+        reasons = {attack: refusal(copy, me, attack) for attack in _attacks(copy, me)}
+        passed_up[me.id] |= {_quoted(copy, me, a): None for a, why in reasons.items() if not why}
+        if reasons:
+            refused.setdefault(me.id, list(dict.fromkeys(reasons.values())))
+        act(copy, chosen)
+
+    def reason(me: Fighter) -> str:
+        if tried[me.id]:
+            return f"{me.name}'s {listing(tried[me.id])} cannot get any damage through."
+        if passed_up[me.id]:
+            return f"{me.name}'s tactics never choose {listing(passed_up[me.id], 'or')}."
+        return (
+            f"{me.name} cannot attack: {', and '.join(refused.get(me.id, ['no turn comes'])[:3])}."
+        )
+
+    return [reason(me) for me in fight.fighters if me.standing][:_MOST_EXPLAINED]
+
+
+def _attacks(fight: AnyFight, me: Fighter) -> Iterator[Action]:
+    foe = nearest_enemy(fight, me)
+    for action in fight.system.offer(fight, me):
+        if fight.system.aim(me, action) == Aim.ENEMY and not action.spend:
+            yield action._replace(target=foe)
+
+
+def _quoted(fight: AnyFight, me: Fighter, action: Action) -> str:
+    return f"`{spell(fight, me, action._replace(target=NOBODY, spend=0))}`"

@@ -1,0 +1,1 @@
+"""The command line: read a request, call below, show the answer."""

@@ -1,0 +1,158 @@
+"""The commands. Each imports what it needs only when it runs, so that `--help` is quick."""
+
+import sys
+from json import dumps
+from typing import Annotated, Literal
+
+from cyclopts import App, Parameter
+
+from affray.words import listing, plural
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("affray")
+
+
+app = App(
+    name="affray",
+    help="Referee fights and get their odds, for homebrew tabletop and forum games.\n\n"
+    "Start with `affray systems`, which lists the games and their examples.",
+    help_format="plaintext",
+    version=_version,
+    default_parameter=Parameter(negative=(), show_default=False),
+)
+
+Encounter = Annotated[str, Parameter(help="A file, or an example that `affray systems` lists.")]
+Set = Annotated[
+    list[str] | None,
+    Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
+]
+Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice.")]
+Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
+
+
+def _as_json(document: object) -> str:
+    return dumps(document, indent=2)
+
+
+@app.command(sort_key=1)
+def odds(
+    encounter: Encounter,
+    /,
+    *,
+    fights: Annotated[
+        int | None, Parameter(help="How many to play. By default a million, or fewer long ones.")
+    ] = None,
+    engine: Annotated[
+        Literal["compiled", "interpreted"], Parameter(help="Both play the very same fights.")
+    ] = "compiled",
+    jobs: Annotated[int | None, Parameter(help="How many cores to use. By default, all.")] = None,
+    seed: Seed = None,
+    set: Set = None,
+    json: Json = False,
+) -> None:
+    """Say who wins, and how, from many fights."""
+    from affray import api
+    from affray.cli.progress import ShownProgress
+    from affray.encounter.loading import load
+
+    loaded, progress = load(encounter, set or ()), ShownProgress()
+    try:
+        result = api.odds_with_progress(loaded, fights, engine, jobs, seed, progress)
+    finally:
+        progress.clear()
+    print(_as_json(result.to_dict()) if json else result)
+
+
+@app.command(sort_key=2)
+def run(
+    encounter: Encounter,
+    /,
+    *,
+    seed: Seed = None,
+    dice: Annotated[
+        str, Parameter(help="The first faces, in the order rolled: 4,4,5,6 or d10=4,d12=7.")
+    ] = "",
+    rounds: Annotated[int | None, Parameter(help="Stop after so many rounds.")] = None,
+    format: Annotated[
+        Literal["text", "markdown", "bbcode"], Parameter(help="How to mark up the narration.")
+    ] = "text",
+    set: Set = None,
+    json: Json = False,
+) -> None:
+    """Play one fight by its tactics, showing every die and sum."""
+    from affray import api
+    from affray.encounter.loading import load
+
+    story = api.run(load(encounter, set or ()), seed=seed, dice=dice, rounds=rounds)
+    print(_as_json(story.to_dict()) if json else story.render(format))
+    sys.stdout.flush()
+    if story.unused_dice:
+        print(f"It ended with {plural(story.unused_dice, 'typed face')} unused.", file=sys.stderr)
+    if seed is None and not json:
+        print(f"\nTo see this fight again, add --seed {story.seed}.", file=sys.stderr)
+
+
+@app.command(sort_key=3)
+def systems(
+    name: Annotated[str | None, Parameter(help="The system to explain.")] = None,
+    /,
+    *,
+    json: Json = False,
+) -> None:
+    """List the games, or give one's rules, sheet keys, commands and settings."""
+    from affray.encounter.registry import find_system, system_names
+    from affray.report.reference import reference, reference_text, summary, summary_text
+
+    if name is not None:
+        system = find_system(name)
+        print(_as_json(reference(system)) if json else reference_text(system))
+        return
+    summaries = [summary(find_system(each)) for each in system_names()]
+    if json:
+        print(_as_json({"systems": summaries}))
+        return
+    for each in summaries:
+        print("\n".join(summary_text(each)), end="\n\n")
+    print(
+        "Give an example's name to `affray odds` or `affray run`, or a game's to `affray systems`."
+    )
+
+
+@app.command(sort_key=4)
+def new(
+    system: Annotated[str | None, Parameter(help="The game. By default, the first.")] = None,
+    file: Annotated[str | None, Parameter(help="Where. By default, encounter.toml.")] = None,
+    *,
+    json: Json = False,
+) -> None:
+    """Write a commented encounter that runs as it is."""
+    from affray import api
+
+    if system and system.lower().endswith(".toml"):  # the file came first, or alone
+        system, file = file, system
+    system = system or api.list_systems()[0]
+    written = api.new(system, file or "encounter.toml")
+    if json:
+        print(_as_json({"file": str(written), "system": system}))
+    else:
+        print(f"Wrote {written}, for {system}. Edit it, and give it to `affray odds`.")
+
+
+@app.command(sort_key=5)
+def check(encounter: Encounter, /, *, set: Set = None, json: Json = False) -> None:
+    """Check an encounter, and say where it is wrong."""
+    from affray.encounter.loading import load
+
+    loaded = load(encounter, set or ())
+    if json:
+        print(
+            _as_json({"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters})
+        )
+    else:
+        print(
+            f"{loaded.name} is fine: {plural(len(loaded.fighters), loaded.system + ' fighter')}, "
+            f"on sides {listing(loaded.sides)}."
+        )

@@ -1,0 +1,40 @@
+"""Starting the command line, and turning every way that it can stop into an exit code."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cyclopts import CycloptsError
+
+from affray.cli.commands import app
+from affray.errors import AffrayError
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its old code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        command, given, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
+        command(*given.args, **given.kwargs)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        _stop(BAD_INPUT, f"error: {error}\nSee `affray --help`.")
+    except AffrayError as error:
+        _stop(BAD_INPUT, f"error: {error}")
+    except KeyboardInterrupt:
+        _stop(INTERRUPTED, "Stopped.")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(PIPE_CLOSED)
+    sys.exit(0)
+
+
+def _stop(code: int, message: str) -> NoReturn:
+    printable = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in message)
+    print(printable, file=sys.stderr)
+    sys.exit(code)

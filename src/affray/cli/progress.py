@@ -1,0 +1,51 @@
+"""Progress on standard error: a live bar on a terminal, and otherwise a line now and then."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from affray.analysis.progress import Progress
+from affray.report.layout import bar
+
+_PATIENCE = 1.0  # seconds before a bar is worth showing
+_LOG_EVERY = 10.0
+
+
+class ShownProgress(Progress):
+    def __init__(self) -> None:
+        self._live = sys.stderr.isatty()
+        self._due: float | None = None
+        self._drawn = 0
+
+    @contextmanager
+    def compiling(self, system: str) -> Iterator[None]:
+        self.notice(f"Compiling the {system} rules to native code. This happens once; please wait.")
+        began = time.monotonic()
+        yield
+        self.notice(f"Compiled in {time.monotonic() - began:.0f} s.")
+
+    def played(self, done: int, total: int) -> None:
+        now = time.monotonic()
+        if self._due is None:
+            self._due = now + (_PATIENCE if self._live else _LOG_EVERY)
+        if now < self._due:
+            return
+        text = f"{done:,} of {total:,} fights"
+        if self._live:
+            self._draw(f"|{bar(done / total, 30)}| {text}")
+        else:
+            self.notice(text)
+        self._due = now + (0.1 if self._live else _LOG_EVERY)
+
+    def notice(self, text: str) -> None:
+        self.clear()
+        print(text, file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._drawn:
+            self._draw("")
+
+    def _draw(self, text: str) -> None:
+        print(f"\r{text.ljust(self._drawn)}\r", end="", file=sys.stderr, flush=True)
+        self._drawn = len(text)

@@ -1,0 +1,71 @@
+"""Joining separately compiled functions into one module, and deciding which to inline.
+
+Inlining everything is no faster and triples the wait; LLVM's own choice is a third slower.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import llvmlite.binding as llvm
+from numba.core import cgutils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
+
+_GROWTH_BUDGET = 20_000  # lines of LLVM that the copies of one function may add
+
+
+class Part(JITCodeLibrary):
+    """Takes one function's code from Numba, and keeps it as text, unoptimised."""
+
+    def __init__(self, symbol: str, out_of_line: bool) -> None:
+        super().__init__(cpu_target.target_context.codegen(), symbol)
+        self.out_of_line = out_of_line
+        self.text = ""
+        self.needs: list[Any] = []  # the parts of Numba's own library that it calls
+
+    def add_ir_module(self, module: Any) -> None:
+        # The pointers marked noalias are only for results, and the marks slow inlining down.
+        self.text = cgutils.normalize_ir_text(str(module)).replace(" noalias ", " ")
+
+    def add_linking_library(self, library: Any) -> None:
+        self.needs.append(library)
+
+    def rename(self, numbas_name: str) -> None:
+        """Give the function the name that its callers, itself perhaps among them, know it by."""
+        symbol = f'@"{self.name}"'
+        lines = self.text.splitlines()
+        kept = (line for line in lines if not (line.startswith("declare") and symbol in line))
+        self.text = "\n".join(kept).replace(f'@"{numbas_name}"', symbol)
+
+
+def link(parts: Sequence[Part], library: Any) -> None:
+    """Add the parts to a library. Callees come before their callers, and the last is the entry."""
+    whole = llvm.parse_assembly(str(library.create_ir_module("rules")))
+    for part in parts:
+        whole.link_in(llvm.parse_assembly(part.text))
+        for needed in part.needs:
+            library.add_linking_library(needed)
+    inlined = _to_inline(parts)
+    for part in parts[:-1]:
+        function = whole.get_function(part.name)
+        function.linkage = "internal"
+        function.add_function_attribute("alwaysinline" if part.name in inlined else "noinline")
+    library.add_llvm_module(whole)
+
+
+def _to_inline(parts: Sequence[Part]) -> dict[str, int]:
+    """The functions to inline, each with its size once its own callees are."""
+    calls = {part.name: re.findall(r'call i32 @"([^"]+)"', part.text) for part in parts}
+    sites = Counter(callee for callees in calls.values() for callee in callees)
+    sizes: dict[str, int] = {}
+    waiting = set(calls)
+    for part in parts:
+        callees = calls[part.name]
+        size = part.text.count("\n  ") + sum(sizes.get(callee, 0) for callee in callees)
+        recursive = not waiting.isdisjoint(callees)
+        waiting.remove(part.name)
+        if not (part.out_of_line or recursive) and size * (sites[part.name] - 1) <= _GROWTH_BUDGET:
+            sizes[part.name] = size
+    return sizes

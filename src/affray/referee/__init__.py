@@ -1,0 +1,1 @@
+"""One real fight, with every die on show."""

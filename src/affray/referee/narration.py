@@ -1,0 +1,103 @@
+"""A watched fight: its recorded dice, and its events and fighters as plain values."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+from affray.dice.recorded import RecordedDice, Rolled, TypedFace
+from affray.encounter.encounter import Encounter, opening_of, system_of
+from affray.engine.events import Event
+from affray.engine.flow import begin
+from affray.engine.state import AnyFight
+
+
+@dataclass(frozen=True)
+class Roll:
+    label: str
+    roller: str
+    faces: list[int]
+    result: int
+
+
+@dataclass(frozen=True)
+class Line:
+    """An event, as it was told."""
+
+    kind: str
+    text: str
+    rolls: list[Roll]
+
+
+@dataclass(frozen=True)
+class Status:
+    """A fighter at one moment."""
+
+    name: str
+    side: str
+    health: int
+    max_health: int
+    standing: bool
+    position: int
+    pools: dict[str, tuple[int, int]]  # what is left, of how much
+    effects: list[str]
+
+
+def begin_watched(
+    encounter: Encounter, seed: int | None, typed: tuple[TypedFace, ...] = ()
+) -> AnyFight:
+    """With no seed the dice come from a fresh secret, and nobody can foresee them."""
+    secret = secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
+    fight = opening_of(encounter, RecordedDice(secret, system_of(encounter).rolls, typed))
+    fight.log = []
+    begin(fight)
+    return fight
+
+
+def dice_of(fight: AnyFight) -> RecordedDice:
+    assert isinstance(fight.dice, RecordedDice)
+    return fight.dice
+
+
+def tell(fight: AnyFight) -> list[Line]:
+    """The events since the last telling. Each roll goes with the first that shows it."""
+    dice, lines = dice_of(fight), []
+    untold = {id(record.result): record for record in dice.rolls}
+    for event in fight.log or ():
+        shown = [untold.pop(id(roll)) for roll in rolls_in(event) if id(roll) in untold]
+        rolls = [
+            Roll(each.label, fight.fighters[each.roller].name, list(each.faces), int(each.result))
+            for each in shown
+        ]
+        lines.append(Line(event.kind, event.sentence(), rolls))
+    fight.log, dice.rolls = [], []
+    return lines
+
+
+def rolls_in(event: Event) -> Iterator[Rolled]:
+    for field in fields(event):
+        value = getattr(event, field.name)
+        if isinstance(value, Rolled):
+            yield value
+        elif isinstance(value, Event):
+            yield from rolls_in(value)
+
+
+def statuses(encounter: Encounter, fight: AnyFight) -> list[Status]:
+    return [
+        Status(
+            name=me.name,
+            side=encounter.sides[me.side],
+            health=int(me.health),
+            max_health=me.max_health,
+            standing=me.standing,
+            position=me.position,
+            pools={pool.name: (pool.left, pool.size) for pool in me.pools if pool.size},
+            effects=[t.effect.name for t in fight.effects if t.bearer == me.id and me.standing],
+        )
+        for me in fight.fighters
+    ]
+
+
+def winner_of(encounter: Encounter, fight: AnyFight) -> str | None:
+    return encounter.sides[fight.result] if fight.result >= 0 else None

@@ -1,0 +1,65 @@
+"""One fight played by its tactics, from start to end."""
+
+from dataclasses import dataclass
+
+from affray.analysis.stalemate import Watch, why_stuck
+from affray.dice.recorded import TypedFace
+from affray.encounter.encounter import Encounter
+from affray.engine.flow import RoundBegan, TurnBegan, act, advance
+from affray.engine.state import AnyFight
+from affray.engine.tactics import choose
+from affray.referee.narration import Line, Status, begin_watched, dice_of, statuses, tell, winner_of
+from affray.words import plural
+
+
+@dataclass(frozen=True)
+class Played:
+    winner: str | None
+    ending: str  # "won", "draw", "stalemate", or "stopped" at the rounds asked for
+    rounds: int
+    seed: int
+    fighters: list[Status]
+    turns: list[str]
+    events: list[Line]
+    unused_dice: int
+
+
+def play_out(
+    encounter: Encounter, seed: int, typed: tuple[TypedFace, ...], rounds: int | None
+) -> Played:
+    fight, watch = begin_watched(encounter, seed, typed), Watch()
+    stops_early = rounds is not None and rounds < fight.rules.max_rounds
+    if stops_early:
+        fight.rules = fight.rules.model_copy(update={"max_rounds": rounds})
+    stuck = False
+    while not stuck and advance(fight):
+        stuck = watch.sees_stalemate(fight)
+        if not stuck:
+            act(fight, choose(fight))
+
+    log = fight.log or []
+    if stuck:  # the round that has only just begun is not played
+        del log[max(i for i, event in enumerate(log) if isinstance(event, RoundBegan)) :]
+        fight.round -= 1
+    turns = [event.who.name for event in log if isinstance(event, TurnBegan)]
+    winner, lines = winner_of(encounter, fight), tell(fight)
+    ending, verdict = _ending(fight, winner, stuck, stops_early)
+    lines.append(Line("ending", verdict, []))
+    if stuck or (ending == "draw" and watch.quiet_rounds >= 10):
+        lines += [Line("reason", reason, []) for reason in why_stuck(fight)]
+    unused = len(typed) - dice_of(fight).typed_used
+    fighters = statuses(encounter, fight)
+    return Played(winner, ending, fight.round, seed, fighters, turns, lines, unused)
+
+
+def _ending(fight: AnyFight, winner: str | None, stuck: bool, stopped: bool) -> tuple[str, str]:
+    rounds = plural(fight.round, "round")
+    if winner is not None:
+        return "won", f"Side {winner} wins in round {fight.round}."
+    if stuck:
+        return "stalemate", f"A draw after {rounds}: nobody can be hurt now, whatever the dice."
+    if not any(fighter.standing for fighter in fight.fighters):
+        return "draw", "A draw: nobody is left standing."
+    if stopped:
+        return "stopped", f"Stopped after {rounds}, with the fight still open."
+    return "draw", f"A draw: the fight is still open after {rounds} (rules.max_rounds)."

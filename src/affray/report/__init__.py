@@ -1,0 +1,1 @@
+"""Results and events as people read them."""

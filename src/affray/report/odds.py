@@ -1,0 +1,96 @@
+"""Odds in words and small charts."""
+
+from dataclasses import asdict
+from itertools import accumulate
+from typing import Any
+
+from affray.analysis.odds import Measured
+from affray.analysis.playing import LONGEST_COUNTED
+from affray.report.layout import bar, percent, table
+from affray.words import plural
+
+_BAR = 30
+_MOST_ROWS = 8
+
+
+class Odds(Measured):
+    """What `affray.odds` returns. Print it for the report."""
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        source = (
+            f"From {plural(self.fights, 'simulated fight')} with seed {self.seed} "
+            f"({self.engine}, {self.seconds:.1f} s)."
+        )
+        parts = [[_verdict(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
+        return "\n\n".join("\n".join(part) for part in [*parts, [source]])
+
+
+def _verdict(odds: Odds) -> str:
+    first, second, *_ = sorted(odds.wins, key=lambda side: -odds.wins[side])
+    chance = odds.wins[first]
+    if odds.draw > chance:
+        return "Every fight was a draw." if odds.draw == 1 else "A draw is the likeliest end."
+    if chance == 1:
+        return f"Side {first} won every simulated fight."
+    if odds.intervals[first][0] <= odds.intervals[second][1]:
+        return f"Too close to call between {first} and {second}."
+    lead = chance - odds.wins[second]
+    how = "a close fight" if lead < 0.2 else "the favourite" if lead < 0.7 else "one-sided"
+    return f"Side {first} wins {percent(chance)} of fights: {how}."
+
+
+def _wins(odds: Odds) -> list[str]:
+    rows = [("", "", "wins", "95% interval")]
+    for side, chance in odds.wins.items():
+        low, high = odds.intervals[side]
+        rows.append(
+            (side, bar(chance, _BAR), percent(chance), f"{percent(low)} to {percent(high)}")
+        )
+    if odds.draw:
+        rows.append(("(draw)", bar(odds.draw, _BAR), percent(odds.draw), ""))
+    return table(rows, "<<><")
+
+
+def _lengths(odds: Odds) -> list[str]:
+    so_far = list(zip(odds.lengths, accumulate(odds.lengths.values()), strict=True))
+
+    def by_when(share: float) -> int:
+        return next(length for length, total in so_far if total >= share)
+
+    def span(low: int, high: int) -> str:
+        text = f"{low}" if low == high else f"{low} to {high}"
+        return text + "+" * (high >= LONGEST_COUNTED)
+
+    heading = (
+        f"A fight lasts {odds.rounds:.1f} rounds on average, "
+        f"and 9 in 10 last {span(by_when(0.05), by_when(0.95))}."
+    )
+    first, last = by_when(0.005), by_when(0.995)
+    step = -(-(last - first + 1) // _MOST_ROWS)
+    shares = {
+        span(low, min(last, low + step - 1)): sum(
+            odds.lengths.get(length, 0) for length in range(low, min(last + 1, low + step))
+        )
+        for low in range(first, last + 1, step)
+    }
+    rows = [(rounds, bar(share, _BAR), percent(share)) for rounds, share in shares.items()]
+    return [heading, *table(rows, "><>")] if len(rows) > 1 else [heading]
+
+
+def _fighters(odds: Odds) -> list[str]:
+    rows = [("On average", "side", "deals", "takes", "falls", "health left")]
+    rows += [
+        (
+            me.name,
+            me.side,
+            f"{me.dealt:.1f}",
+            f"{me.taken:.1f}",
+            percent(me.falls),
+            f"{me.health:.1f} of {me.max_health}",
+        )
+        for me in odds.fighters
+    ]
+    return table(rows, "<<>>>>", indent="")

@@ -1,0 +1,122 @@
+"""What `systems` prints: a game's rules, sheet, commands and settings."""
+
+from typing import Any
+
+from affray.encounter.loading import ROSTER_KEYS
+from affray.encounter.registry import examples_of
+from affray.engine.keys import Keys
+from affray.engine.settings import COMMON_RULES, Mark
+from affray.engine.system import System
+from affray.report.declaration import Key, keys_of, settings_of
+from affray.report.layout import paragraph, table
+from affray.words import listing
+
+_RULES = {
+    Mark.RULEBOOK: "The author's rules",
+    Mark.READING: "Our readings, where the text is unclear (not the author's)",
+    Mark.HOUSE_RULE: "Our house rules, where the text is silent (not the author's)",
+}
+_SETTINGS = {
+    Mark.RULEBOOK: "Settings from the rulebook",
+    Mark.READING: "Settings for our readings",
+    Mark.HOUSE_RULE: "Settings for our house rules",
+}
+
+
+def summary(system: System) -> dict[str, Any]:
+    examples = {
+        name: file.read_text("utf-8").partition("\n")[0].removeprefix("# ")
+        for name, file in examples_of(system).items()
+    }
+    return {
+        "name": system.name,
+        "title": system.title,
+        "author": system.author,
+        "examples": examples,
+    }
+
+
+def reference(system: System) -> dict[str, Any]:
+    settings = settings_of(system)
+    defaults = {key.name: key.default.strip('"[]') for key in settings}
+    tables = {"fighters": _rows(keys_of(system.sheet))}
+    tables["fighters"] += _rows(
+        [Key(k, "", False, help, None, None) for k, help in ROSTER_KEYS.items()]
+    )
+    _add_tables(system.sheet, tables)
+    return summary(system) | {
+        "rules": [
+            {"mark": rule.mark.value, "text": rule.text.format_map(defaults)}
+            for rule in system.rules + COMMON_RULES
+        ],
+        "sheet": tables,
+        "stats": list(system.stats),
+        "rolls": list(system.rolls),
+        "pools": list(system.pools),
+        "effects": list(system.effects),
+        "commands": [{"usage": each.usage, "help": each.help} for each in system.commands],
+        "settings": _rows(settings),
+    }
+
+
+def _rows(keys: list[Key]) -> list[dict[str, Any]]:
+    return [
+        {"name": key.name, "default": key.default, "required": key.required, "help": key.help}
+        | ({"mark": key.mark.value} if key.mark else {})
+        for key in keys
+    ]
+
+
+def _add_tables(kind: type[Keys], tables: dict[str, list[dict[str, Any]]]) -> None:
+    for key in keys_of(kind):
+        if key.table and key.name not in tables:
+            tables[key.name] = _rows(keys_of(key.table))
+            _add_tables(key.table, tables)
+
+
+def summary_text(about: dict[str, Any]) -> list[str]:
+    return [
+        f"{about['name']}: {about['title']}",
+        f"  Rules by {about['author']}.",
+        *table(list(about["examples"].items()), "<<"),
+    ]
+
+
+def reference_text(system: System) -> str:
+    about = reference(system)
+    parts = [summary_text(about)]
+    for mark, heading in _RULES.items():
+        rules = [rule["text"] for rule in about["rules"] if rule["mark"] == mark.value]
+        parts.append([heading, *(line for r in rules for line in paragraph(r, "  - ", "    "))])
+    commands = [(command["usage"], command["help"]) for command in about["commands"]]
+    parts.append(["Commands, for tactics", *_entries(commands)])
+    for name, rows in about["sheet"].items():
+        parts.append([f"Keys of {name}", *_entries([_entry(row) for row in rows])])
+    names = [
+        ("stats", f"For formulas and bonuses: {', '.join(about['stats'])}."),
+        ("rolls", f"For effects: {listing(about['rolls'])}."),
+        ("conditions", f"For tactics: {listing(['health', *about['pools'], *about['effects']])}."),
+    ]
+    parts.append(["Names", *_entries(names)])
+    for mark, heading in _SETTINGS.items():
+        rows = [row for row in about["settings"] if row["mark"] == mark.value]
+        parts.append([f"{heading}, under [rules]", *_entries([_entry(row) for row in rows])])
+    return "\n\n".join("\n".join(part) for part in parts if len(part) > 1)
+
+
+def _entry(row: dict[str, Any]) -> tuple[str, str]:
+    if row["required"]:
+        return row["name"], f"Required. {row['help']}"
+    return f"{row['name']} = {row['default']}" if row["default"] else row["name"], row["help"]
+
+
+def _entries(entries: list[tuple[str, str]]) -> list[str]:
+    """Terms beside their help, or above it when they are long."""
+    width = max((len(term) for term, _ in entries if len(term) <= 32), default=8) + 4
+    lines = []
+    for term, help in entries:
+        if len(term) + 4 > width:
+            lines += paragraph(term, "  ", "      ")
+            term = ""
+        lines += paragraph(help, f"  {term}".ljust(width), " " * width)
+    return lines

@@ -1,0 +1,37 @@
+"""What `new` writes: a system's example duel, with all else that it could say in comments."""
+
+from affray.encounter.registry import examples_of
+from affray.engine.system import System
+from affray.report.declaration import keys_of, settings_of
+from affray.report.layout import paragraph
+
+
+def starter(system: System) -> str:
+    duel = next(iter(examples_of(system).values())).read_text("utf-8")
+    fighters = duel[duel.index("[[fighters]]") :]
+    lines = [
+        "# An encounter. Change the fighters, then give this file to `affray odds` or `affray run`.",
+        f"# `affray systems {system.name}` explains the rules, which are by {system.author}.",
+        f'system = "{system.name}"',
+        "",
+        "# Start each fighter with [[fighters]]. These are the keys:",
+    ]
+    for key in keys_of(system.sheet):
+        lines += _comment(f"{key.name}{' (required)' * key.required}: {key.help}")
+    lines += _comment("count: Makes so many alike, numbered from 1.")
+    lines += _comment(
+        "tactics: A list of commands, of which the first legal one is taken. Without it, a "
+        "fighter plays sensibly. The commands are: "
+        + "; ".join(command.usage for command in system.commands)
+    )
+    lines += ["", fighters, "# House rules. To change one, take the # off its line.", "[rules]"]
+    for key in settings_of(system):
+        if key.default:
+            mark = key.mark.value if key.mark else ""
+            lines += ["", *paragraph(f"{key.help} ({mark})", "# ", "# ")]
+            lines.append(f"# {key.name} = {key.default}")
+    return "\n".join(lines) + "\n"
+
+
+def _comment(text: str) -> list[str]:
+    return paragraph(text, "#   ", "#       ")

@@ -1,0 +1,56 @@
+"""The commands, and the words that they take."""
+
+from enum import IntEnum
+
+from affray.engine import Action, Amount, Command, Direction, Item, Target
+from affray.systems.celestial.sheet import Common
+from affray.systems.celestial.state import Fighter
+
+
+class Verb(IntEnum):
+    HALF_MOVE = Common.HALF_MOVE
+    FULL_MOVE = Common.FULL_MOVE
+    ATTACK = Common.ATTACK
+    CHANNEL = Common.CHANNEL
+    POWERFUL_ATTACK = Common.POWERFUL_ATTACK
+    STANCE = Common.STANCE
+    STOP_BLEEDING = Common.STOP_BLEEDING
+    USE = len(Common)
+    END = len(Common) + 1
+
+
+def name_of(me: Fighter, action: Action) -> str:
+    if action.verb == Verb.USE:
+        return me.sheet.talents[action.item].name
+    return Verb(action.verb).name.replace("_", " ").title()
+
+
+_BURN = Amount("N", "burn", fills="spend")
+_MOVE = (Direction(), Target("FIGHTER"), Amount("DISTANCE"), Amount("1", "burn", fills="spend"))
+_EFFECT = Item(
+    "EFFECT",
+    "channel",
+    lambda me: {power.name: item for item, power in enumerate(me.sheet.channels)},
+    optional=True,
+)
+_TALENT = Item(
+    "TALENT",
+    "talent with a cost",
+    lambda me: {each.name: item for item, each in enumerate(me.sheet.talents) if each.is_action},
+)
+
+COMMANDS = (
+    Command(Verb.HALF_MOVE, "half-move", _MOVE, "Move half of one's movement; burn to go further."),
+    Command(Verb.FULL_MOVE, "full-move", _MOVE, "Move all of it."),
+    Command(Verb.ATTACK, "attack", (Target(), _BURN), "Attack; burn for a chance of a critical."),
+    Command(
+        Verb.POWERFUL_ATTACK, "powerful-attack", (Target(), _BURN), "Attack with twice the APL."
+    ),
+    Command(
+        Verb.CHANNEL, "channel", (_EFFECT, Target()), "Set off that channel, or else the first."
+    ),
+    Command(Verb.STANCE, "stance", (), "Take a Defensive Stance until one's next turn."),
+    Command(Verb.STOP_BLEEDING, "stop-bleeding", (Target(),), "Try to close a wound."),
+    Command(Verb.USE, "use", (_TALENT, Target(), _BURN), "Use a talent that has a cost."),
+    Command(Verb.END, "end", (), "End the turn."),
+)

@@ -1,0 +1,129 @@
+"""The sentences of a fight."""
+
+from affray.engine import Action, Event, Own, Theirs, less
+from affray.systems.celestial.commands import name_of
+from affray.systems.celestial.state import Fighter
+
+
+class RolledReaction(Event):
+    who: Fighter
+    roll: int
+
+    def sentence(self) -> str:
+        return f"{self.who.name} rolls Reaction: {self.roll}."
+
+
+class SpentPoints(Event):
+    who: Fighter
+    action: Action
+    cost: int
+    left: Own
+
+    def sentence(self) -> str:
+        action = name_of(self.who, self.action)
+        return f"{self.who.name} spends {self.cost} AP on {action}, leaving {self.left}."
+
+
+class Attacked(Event):
+    who: Fighter
+    target: Fighter
+    roll: int
+    apl: Own
+    times: int
+    total: Own
+    shield: bool
+    rank: Theirs
+    defending_apl: Theirs
+    divisor: int
+    stance: Theirs
+    bonus: Theirs
+    defense: Theirs
+    hit: bool
+
+    def sentence(self) -> str:
+        base = f"{self.rank} rank + {self.defending_apl} APL"
+        working = base if self.shield else f"({base}) / {self.divisor}"
+        working += less(-self.stance, "stance") + less(-self.bonus, "bonus")
+        return (
+            f"{self.who.name} attacks {self.target.name} with {self.who.kit.weapon.name}: "
+            f"{self.roll} + {_apl(self.apl, self.times)} = {self.total} against "
+            f"{'shield' if self.shield else 'parry'} {self.defense}, from {working}. "
+            f"{'A hit' if self.hit else 'A miss'}."
+        )
+
+
+def _apl(apl: int, times: int) -> str:
+    return f"{apl} APL" if times == 1 else f"{times} × {apl} APL"
+
+
+class RolledCritical(Event):
+    who: Fighter
+    successes: int
+    multiplier: int
+
+    def sentence(self) -> str:
+        outcome = f"Damage × {self.multiplier}" if self.successes > 0 else "No critical"
+        return f"{self.who.name} rolls critical dice: {self.successes}. {outcome}."
+
+
+class WeaponDamage(Event):
+    who: Fighter
+    target: Fighter
+    roll: int
+    apl: Own
+    times: int
+    multiplier: int
+    absorbed: Theirs
+
+    def sentence(self) -> str:
+        damage = f"{self.roll} + {_apl(self.apl, self.times)}"
+        if self.multiplier != 1:
+            damage = f"({damage}) × {self.multiplier}"
+        return damage + less(self.absorbed, "armour")
+
+
+class PowerRoll(Event):
+    target: Fighter
+    name: str
+    roll: int
+    absorbed: Theirs
+
+    def sentence(self) -> str:
+        return f"{self.roll} from {self.name}{less(self.absorbed, 'armour')}"
+
+
+class ArmourWore(Event):
+    who: Fighter
+    absorbed: Own
+    before: Own
+    after: Own
+
+    def sentence(self) -> str:
+        return (
+            f"{self.who.name}'s armour absorbs {self.absorbed}: "
+            f"{self.before} → {self.after} durability."
+        )
+
+
+class Channelled(Event):
+    who: Fighter
+    name: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name} channels {self.name}."
+
+
+class TendedWound(Event):
+    who: Fighter
+    target: Fighter
+    roll: int
+    apl: Own
+    total: Own
+    rating: int
+    closed: bool
+
+    def sentence(self) -> str:
+        return (
+            f"{self.who.name} tends {self.target.name}'s wound: {self.roll} + {self.apl} APL = "
+            f"{self.total} against {self.rating}. {'It closes' if self.closed else 'It stays open'}."
+        )

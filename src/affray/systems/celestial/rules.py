@@ -1,0 +1,236 @@
+"""A turn: spend Action Points on any actions, in any order, until they run out."""
+
+from affray.engine import (
+    NOBODY,
+    Action,
+    Aim,
+    Bearer,
+    Clock,
+    Timed,
+    Way,
+    add_effect,
+    cannot_go,
+    cannot_move,
+    cannot_pay,
+    count_effects,
+    heal,
+    hurt,
+    move,
+    out_of_reach,
+    pay,
+    set_max_health,
+    start_effect,
+)
+from affray.systems.celestial.commands import Verb, name_of
+from affray.systems.celestial.events import (
+    Channelled,
+    PowerRoll,
+    RolledReaction,
+    SpentPoints,
+)
+from affray.systems.celestial.settings import Settings
+from affray.systems.celestial.sheet import DURABILITY, Attribute, Power, Stat, When
+from affray.systems.celestial.state import Fight, Fighter, Roll
+from affray.systems.celestial.striking import (
+    NO_WOUND,
+    most_burn,
+    slightest_wound,
+    stop_bleeding,
+    strike,
+    wear_armour,
+)
+
+
+def derive(fight: Fight, me: Fighter) -> None:
+    for attribute in range(DURABILITY):
+        me.pools[attribute].resize(me.stats[attribute])
+    own_total = fight.rules.armor_is_durability
+    me.pools[DURABILITY].resize(me.stats[Stat.ARMOR] if own_total else me.kit.durability)
+    set_max_health(fight, me, me.stats[Stat.HEALTH])
+
+
+def join(fight: Fight, me: Fighter) -> None:
+    reaction = me.sheet.reaction
+    if fight.rules.reaction_roll:
+        reaction = fight.roll_dice(me.kit.reaction_dice, Roll.REACTION, me)
+        fight.note(RolledReaction(me, reaction))
+    fight.order.seat(fight, me, reaction, me.stats[Stat.AGILITY])
+
+
+def begin_turn(fight: Fight, me: Fighter) -> None:
+    fight.ap_spent, fight.has_acted = 0, False
+
+
+def ap_left(fight: Fight, me: Fighter) -> int:
+    return max(0, me.stats[Stat.AP] - fight.ap_spent)
+
+
+def cost_of(me: Fighter, action: Action) -> int:
+    if action.verb == Verb.USE:
+        return me.sheet.talents[action.item].cost
+    return me.kit.costs[action.verb]
+
+
+def stride(rules: Settings, me: Fighter, action: Action) -> int:
+    """How far a move can go."""
+    length = me.stats[Stat.MOVEMENT]
+    if action.verb == Verb.HALF_MOVE:
+        length = length * rules.half_move_percent // 100
+    return length * rules.empowered_move_percent // 100 if action.spend else length
+
+
+def is_strike(me: Fighter, action: Action) -> bool:
+    if action.verb == Verb.USE:
+        return me.sheet.talents[action.item].strikes
+    return action.verb in (Verb.ATTACK, Verb.POWERFUL_ATTACK)
+
+
+def times_apl(rules: Settings, me: Fighter, action: Action) -> int:
+    """How many times a strike adds APL."""
+    if action.verb == Verb.USE:
+        return me.sheet.talents[action.item].strike
+    return rules.powerful_multiplier if action.verb == Verb.POWERFUL_ATTACK else 1
+
+
+def reach_of(me: Fighter, action: Action) -> int:
+    if is_strike(me, action):
+        return me.kit.weapon.range
+    if action.verb == Verb.USE:
+        return me.sheet.talents[action.item].reach
+    return me.sheet.channels[action.item].reach if action.verb == Verb.CHANNEL else 0
+
+
+def offer(fight: Fight, me: Fighter) -> list[Action]:
+    plain = [Action(Verb.ATTACK), Action(Verb.POWERFUL_ATTACK)]
+    for item, talent in enumerate(me.sheet.talents):
+        if talent.is_action:
+            plain.append(Action(Verb.USE, item))
+    for item in range(len(me.sheet.channels)):
+        plain.append(Action(Verb.CHANNEL, item))
+    for verb in (Verb.HALF_MOVE, Verb.FULL_MOVE):
+        plain.append(Action(verb, way=Way.TOWARD))
+        plain.append(Action(verb, way=Way.AWAY))
+
+    actions = []
+    burn = min(most_burn(fight.rules, me), me.pools[me.kit.weapon.attribute].left)
+    for action in plain:
+        actions.append(action)
+        actions.append(action._replace(spend=1))
+        if burn > 1:
+            actions.append(action._replace(spend=burn))
+    actions.append(Action(Verb.STANCE))
+    actions.append(Action(Verb.STOP_BLEEDING))
+    actions.append(Action(Verb.END))
+    return actions
+
+
+def aim(me: Fighter, action: Action) -> Aim:
+    match action.verb:
+        case Verb.HALF_MOVE | Verb.FULL_MOVE:
+            return Aim.LANDMARK
+        case Verb.ATTACK | Verb.POWERFUL_ATTACK:
+            return Aim.ENEMY
+        case Verb.STOP_BLEEDING:
+            return Aim.ALLY
+        case Verb.USE:
+            return me.sheet.talents[action.item].aim
+        case Verb.CHANNEL if me.sheet.channels:
+            return me.sheet.channels[action.item].aim
+    return Aim.NONE
+
+
+def refusal(fight: Fight, me: Fighter, action: Action) -> str:
+    if action.verb == Verb.END:
+        return ""
+    cost, left = cost_of(me, action), ap_left(fight, me)
+    if cost > left:
+        return f"{name_of(me, action)} needs {cost} AP; {me.name} has {left}"
+    match action.verb:
+        case Verb.HALF_MOVE | Verb.FULL_MOVE:
+            return _move_refusal(fight.rules, me, action)
+        case Verb.STANCE if count_effects(fight, me, fight.rules.stance.tag):
+            return f"{me.name} is already in a stance"
+        case Verb.CHANNEL if me.sheet.channels:
+            power = me.sheet.channels[action.item]
+            reason = cannot_pay(me, me.pools[power.pool], power.drain, power.name)
+            if reason:
+                return reason
+        case Verb.USE:
+            talent = me.sheet.talents[action.item]
+            if talent.order == When.FIRST and fight.has_acted:
+                return f"{talent.name} must come first in a turn"
+            burnt_too = action.spend if talent.pool == me.kit.weapon.attribute else 0
+            reason = cannot_pay(me, me.pools[talent.pool], talent.drain + burnt_too, talent.name)
+            if reason:
+                return reason
+    return _burn_refusal(fight.rules, me, action) if action.spend else ""
+
+
+def _move_refusal(rules: Settings, me: Fighter, action: Action) -> str:
+    if action.spend > 1:
+        return "a move can only burn 1"
+    burn = action.spend * rules.move_burn
+    reason = cannot_pay(me, me.pools[Attribute.AGILITY], burn, "an empowered move")
+    return reason or cannot_go(me, action.amount, stride(rules, me, action))
+
+
+def _burn_refusal(rules: Settings, me: Fighter, action: Action) -> str:
+    if not is_strike(me, action):
+        return "only a move or a weapon attack can burn"
+    if action.spend > most_burn(rules, me):
+        return f"at rank {me.kit.rank}, {me.name} can burn at most {most_burn(rules, me)}"
+    return cannot_pay(me, me.pools[me.kit.weapon.attribute], action.spend, "that burn")
+
+
+def target_refusal(fight: Fight, me: Fighter, action: Action, target: Fighter) -> str:
+    if action.verb in (Verb.HALF_MOVE, Verb.FULL_MOVE):
+        return cannot_move(fight, me, action.way, target)
+    if action.verb == Verb.STOP_BLEEDING and slightest_wound(fight, target) == NO_WOUND:
+        return f"{target.name} is not bleeding"
+    return out_of_reach(me, target, reach_of(me, action))
+
+
+def apply(fight: Fight, me: Fighter, action: Action) -> None:
+    if action.verb == Verb.END:
+        fight.end_turn()
+        return
+    rules, cost = fight.rules, cost_of(me, action)
+    fight.ap_spent, fight.has_acted = fight.ap_spent + cost, True
+    fight.note(SpentPoints(me, action, cost, ap_left(fight, me)))
+    target = me if action.target == NOBODY else fight.fighters[action.target]
+    landed = True
+    if is_strike(me, action):
+        landed = strike(fight, me, target, times_apl(rules, me, action), action.spend)
+    match action.verb:
+        case Verb.HALF_MOVE | Verb.FULL_MOVE:
+            pay(fight, me, me.pools[Attribute.AGILITY], action.spend * rules.move_burn)
+            move(fight, me, action.way, target, action.amount or stride(rules, me, action))
+        case Verb.STANCE:
+            add_effect(fight, Timed(rules.stance, me.id, me.id, Clock.NEXT_TURN, me.id))
+            if rules.stance_is_last:
+                fight.end_turn()
+        case Verb.STOP_BLEEDING:
+            stop_bleeding(fight, me, target)
+        case Verb.CHANNEL if me.sheet.channels:
+            fight.note(Channelled(me, me.sheet.channels[action.item].name))
+            _set_off(fight, me, me.sheet.channels[action.item], target, landed)
+        case Verb.USE if not fight.over:
+            _set_off(fight, me, me.sheet.talents[action.item], target, landed)
+            if me.sheet.talents[action.item].order == When.LAST:
+                fight.end_turn()
+    if ap_left(fight, me) < me.kit.cheapest:
+        fight.end_turn()
+
+
+def _set_off(fight: Fight, me: Fighter, power: Power, target: Fighter, landed: bool) -> None:
+    pay(fight, me, me.pools[power.pool], power.drain)
+    if power.hurts:
+        roll = fight.roll_dice(power.damage, Roll.DAMAGE, me)
+        absorbed = wear_armour(fight, target, roll)
+        hurt(fight, target, roll - absorbed, me, PowerRoll(target, power.name, roll, absorbed))
+    if power.heals:
+        roll = fight.roll_dice(power.heal, Roll.HEALING, me)
+        heal(fight, target, roll, PowerRoll(target, power.name, roll, 0))
+    effect = power.effect
+    if effect is not None and (landed or effect.on == Bearer.SELF):
+        start_effect(fight, effect, me if effect.on == Bearer.SELF else target, me)

@@ -1,0 +1,179 @@
+"""A character sheet: attributes, trainings, a weapon, and talents as data."""
+
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+from pydantic import field_validator, model_validator
+
+from affray import engine
+from affray.engine import (
+    Ability,
+    AffrayError,
+    Aim,
+    Bearer,
+    Change,
+    Count,
+    Dice,
+    DiceKey,
+    Keys,
+    Keyword,
+    Name,
+    Named,
+    Positive,
+    StatChanges,
+    between,
+    changes_to,
+    key,
+)
+
+Rank = Annotated[int, between(0, 999)]
+
+
+class Attribute(Keyword):
+    """Those that can be burnt. Each has the same index as a stat and as a pool."""
+
+    STRENGTH = 0
+    AGILITY = 1
+    METHOD = 2
+    SENSE = 3
+    PASSION = 4
+    CHI = 5
+
+
+DURABILITY = len(Attribute)
+POOLS = (*Attribute.words(), "durability")
+
+
+class Stat(Keyword):
+    STRENGTH = 0
+    AGILITY = 1
+    METHOD = 2
+    SENSE = 3
+    PASSION = 4
+    CHI = 5
+    HEALTH = 6
+    ARMOR = 7
+    MOVEMENT = 8
+    AP = 9
+    DEFENSE = 10  # added to Passive Defense
+
+
+class Common(Keyword):
+    """The actions of the rulebook's table."""
+
+    HALF_MOVE = 0
+    FULL_MOVE = 1
+    ATTACK = 2
+    CHANNEL = 3
+    POWERFUL_ATTACK = 4
+    STANCE = 5
+    STOP_BLEEDING = 6
+
+
+class When(Keyword):
+    ANY = 0
+    FIRST = 1
+    LAST = 2
+
+
+class Weapon(Keys):
+    """Its name alone will do for one that the `weapons` setting lists."""
+
+    name: Name = key("Also the name of the training that it uses.")
+    attribute: Attribute = key("Whose APL it adds, and which pool it burns.", "strength")
+    damage: DiceKey = key("Its damage dice.", 0)
+    critical: DiceKey = key("Its critical die.", "d6")
+    range: Count = key("How far it reaches.", 0)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_name(cls, given: Any) -> Any:
+        return {"name": given} if isinstance(given, str) else given
+
+    @field_validator("critical")
+    @classmethod
+    def _is_one_die(cls, dice: Dice) -> Dice:
+        if [(each.count, each.sign) for each in dice.handfuls] != [(1, 1)] or dice.plus:
+            raise AffrayError(f"'{dice}' is not a single die", "Write one die, such as d8.")
+        return dice
+
+
+class Power(Ability):
+    """What a Channel sets off."""
+
+    damage: DiceKey = key("Damage to an enemy. It cannot miss, though armour counts.", 0)
+    heal: DiceKey = key("Health for an ally.", 0)
+    drain: Count = key("What it burns.", 0)
+    pool: Attribute = key("The attribute that it burns.", "chi")
+
+    @cached_property
+    def hurts(self) -> bool:
+        return self.has("damage")
+
+    @cached_property
+    def heals(self) -> bool:
+        return self.has("heal")
+
+    @cached_property
+    def aim(self) -> Aim:
+        bearer = self.effect.on if self.effect else Bearer.SELF
+        if self.has("damage", "strike") or bearer == Bearer.ENEMY:
+            return Aim.ENEMY
+        return Aim.ALLY if self.heals or bearer == Bearer.ALLY else Aim.NONE
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        helps = self.heals or (self.effect is not None and self.effect.on == Bearer.ALLY)
+        if helps and self.aim == Aim.ENEMY:
+            raise AffrayError(f"{self.name} is for both an ally and an enemy", "Make it two.")
+        return self
+
+
+class Talent(Power):
+    """A Talent, Incantation or Artefact. With a `cost` it is also a new action."""
+
+    bonus: StatChanges = key("What it adds to stats, by name, such as { ap = 1 }.", {})
+    costs: Annotated[tuple[Change, ...], changes_to("action", lambda _: Common.words())] = key(
+        "New AP costs for common actions, such as { attack = 2 }.", {}
+    )
+    cost: Count = key("The AP that using it costs.", 0)
+    order: When = key("Whether it must come first or last in a turn.", "any")
+    strike: Count = key("Makes it a weapon attack that adds APL so many times.", 0)
+
+    @cached_property
+    def is_action(self) -> bool:
+        return self.has("cost")
+
+    @cached_property
+    def strikes(self) -> bool:
+        return self.has("strike")
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.has("damage", "heal", "effect", "strike", "order") and not self.is_action:
+            raise AffrayError("'cost' is missing", f"Give the AP that {self.name} takes: cost = 3.")
+        if self.strikes and self.has("damage", "range"):
+            raise AffrayError("a strike has its weapon's damage and range", "Leave them out.")
+        if any(change.amount < 0 for change in self.costs):
+            raise AffrayError("a cost is below 0", "Give the new cost itself.", path=("costs",))
+        return self
+
+
+class Sheet(engine.Sheet):
+    strength: Count = key("An attribute, for heavy weapons.")
+    agility: Count = key("An attribute, for light weapons, shields and empowered moves.")
+    health: Positive = key("An attribute, and the fighter's hit points.")
+    method: Count = key("An attribute.", 0)
+    sense: Count = key("An attribute, which ranged weapons may use.", 0)
+    passion: Count = key("An attribute.", 0)
+    chi: Count = key("An attribute.", 0)
+    ap: Count | None = key("Action Points a turn, in place of the setting.", None)
+    movement: Count = key("How far a Full Move goes.", 30)
+    reaction: Rank = key("The higher acts first.", 0)
+    armor: Count = key("What comes off each hit, while it lasts.", 0)
+    durability: Count | None = key("How much the armour absorbs in all.", None)
+    shield: bool = key("Whether the fighter carries one.", False)
+    trainings: dict[str, Rank] = key("Ranks by name: each weapon, shield and healing.", {})
+    weapon: Weapon | None = key("What the fighter wields.", None)
+    channels: Named[Power] = key("What `channel` can set off.", [])
+    talents: Named[Talent] = key("Talents, Incantations and Artefacts.", [])

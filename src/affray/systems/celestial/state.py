@@ -1,0 +1,44 @@
+"""What a fight has to remember."""
+
+from dataclasses import dataclass, field
+
+from affray import engine
+from affray.engine import Dice, Initiative, Keyword
+from affray.systems.celestial.settings import Settings
+from affray.systems.celestial.sheet import Sheet, Weapon
+
+
+class Roll(Keyword):
+    ATTACK = 0
+    DAMAGE = 1
+    CRITICAL = 2
+    HEALING = 3
+    REACTION = 4
+
+
+@dataclass(frozen=True)
+class Kit:
+    """What a sheet comes to under the settings."""
+
+    weapon: Weapon
+    rank: int  # in that weapon
+    shield_rank: int
+    attack_dice: Dice
+    healing_dice: Dice
+    reaction_dice: Dice
+    durability: int
+    costs: tuple[int, ...]  # of the common actions
+    cheapest: int  # of all actions
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Fighter(engine.Fighter):
+    sheet: Sheet
+    kit: Kit
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class Fight(engine.FightState[Fighter, Settings]):
+    order: Initiative = field(default_factory=Initiative)
+    ap_spent: int = 0  # in this turn
+    has_acted: bool = False
