@@ -55,7 +55,7 @@ def interval(count: int, fights: int) -> tuple[float, float]:
     share, spread = count / fights, _Z * _Z / fights
     centre = (share + spread / 2) / (1 + spread)
     half = sqrt(spread * share * (1 - share) + spread * spread / 4) / (1 + spread)
-    return max(0.0, min(share, centre - half)), min(1.0, max(share, centre + half))
+    return centre - half if count else 0.0, centre + half if count < fights else 1.0
 
 
 def simulate(

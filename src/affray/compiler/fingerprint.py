@@ -90,7 +90,7 @@ class _Reach:
         yield function.__qualname__, hasattr(function, "out_of_line")
         if _is_library(function):
             return
-        names = []
+        names: list[str] = []
         for code in codes_of(function.__code__):
             yield code.co_code, code.co_names, code.co_varnames
             constants = tuple(each for each in code.co_consts if not isinstance(each, CodeType))
@@ -117,7 +117,7 @@ def codes_of(code: CodeType) -> Iterator[CodeType]:
 
 def _members(kind: type) -> dict[str, object]:
     """A class's methods, properties and constants, less those that its libraries gave it."""
-    members = {}
+    members: dict[str, object] = {}
     for base in reversed(kind.__mro__):
         if not _is_library(base):
             members.update(vars(base))

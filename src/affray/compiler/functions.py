@@ -157,7 +157,8 @@ def _compile(function: FunctionType, compiled: Compiled) -> Part:
 
 
 def _explained(function: FunctionType, error: Exception) -> CannotCompileError:
-    code, place = function.__code__, getattr(error, "loc", None)
+    code = function.__code__
+    place: Any = getattr(error, "loc", None)
     known = place is not None and place.filename == code.co_filename
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     reason = " ".join([line for line in lines if not line.startswith("Failed in")][:1])

@@ -103,7 +103,7 @@ def record_of(value: object) -> Record:
     return _record(type(value), value)
 
 
-def _record(kind: type, sample: object) -> Record:
+def _record(kind: Any, sample: object) -> Record:
     shapes = ((name, _shape(hint, getattr(sample, name, None))) for name, hint in _hints(kind))
     record = _laid_out(kind, tuple((name, shape) for name, shape in shapes if shape))
     assert isinstance(record, Record)
@@ -111,18 +111,19 @@ def _record(kind: type, sample: object) -> Record:
 
 
 @cache
-def _laid_out(kind: type, shapes: tuple[tuple[str, Shape], ...]) -> Record | Row:
+def _laid_out(kind: Any, shapes: tuple[tuple[str, Shape], ...]) -> Record | Row:
     fields, offset = {}, 0
     for name, shape in shapes:
         fields[name] = Field(name, shape, offset)
         offset += shape.size
+    frozen = not changing_fields(kind)
     if issubclass(kind, tuple):
         return Row(kind, fields, offset)
-    return Record(kind, fields, offset, frozen=not changing_fields(kind))
+    return Record(kind, fields, offset, frozen)
 
 
 @cache
-def _hints(kind: type) -> tuple[tuple[str, Any], ...]:
+def _hints(kind: Any) -> tuple[tuple[str, Any], ...]:
     if issubclass(kind, BaseModel):
         hints = {name: info.annotation for name, info in kind.model_fields.items()}
     else:
@@ -147,7 +148,7 @@ def shape_of(hint: Any) -> Shape | None:
 
 
 def _shape(hint: Any, sample: object) -> Shape | None:
-    """None for what compiled code cannot hold, such as a dict. It is an error only if it is read."""
+    """None for what compiled code cannot hold, such as a dict. Only reading that is an error."""
     origin, arguments = get_origin(hint), get_args(hint)
     if hint == Bits:
         return Scalar.BITS
@@ -168,7 +169,7 @@ def _shape(hint: Any, sample: object) -> Shape | None:
     return _shape_of_class(hint) if isinstance(hint, type) else None
 
 
-def _shape_of_class(kind: type) -> Shape | None:
+def _shape_of_class(kind: Any) -> Shape | None:
     if _is_record(kind):
         return _record(kind, None)
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):

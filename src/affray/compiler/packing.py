@@ -25,10 +25,10 @@ class _Region(IntEnum):
 
 class _Place(NamedTuple):
     region: _Region
-    index: int
+    offset: int
 
     def plus(self, cells: int) -> "_Place":
-        return _Place(self.region, self.index + cells)
+        return _Place(self.region, self.offset + cells)
 
 
 class Packed:
@@ -47,7 +47,7 @@ class Packed:
         self.address = self._cells.ctypes.data + CELL
         self._starts = [sum(map(len, self._regions[:region])) for region in _Region]
         self._cells[:] = [
-            self.address + CELL * (self._starts[cell.region] + cell.index)
+            self.address + CELL * (self._starts[cell.region] + cell.offset)
             if isinstance(cell, _Place)
             else cell
             for cell in cells
@@ -56,7 +56,7 @@ class Packed:
     def make_room(self) -> bool:
         """Give more room, in later packings, to a list that compiled code marked as full."""
         for place, field in self._lists:
-            room = int(self._cells[1 + self._starts[place.region] + place.index + ROOM])
+            room = int(self._cells[1 + self._starts[place.region] + place.offset + ROOM])
             if room < 0:
                 self._rooms[field] = max(_FIRST_ROOM, 2 * ~room)
                 return True
@@ -84,7 +84,7 @@ class Packed:
         return _Place(region, len(cells) - size)
 
     def _set(self, place: _Place, cell: int | _Place) -> None:
-        self._regions[place.region][place.index] = cell
+        self._regions[place.region][place.offset] = cell
 
     def _put_fields(self, shape: Record | Row, value: object, place: _Place) -> None:
         for name, field in shape.fields.items():

@@ -49,7 +49,7 @@ def translate(function: FunctionType, as_callee: Callable[[FunctionType], object
 def _parsed(source: str) -> tuple[dict[int, ast.FunctionDef], list[CodeType]]:
     tree = ast.parse(source)
     definitions = {
-        min(line.lineno for line in [node, *node.decorator_list]): node
+        (node.decorator_list[0] if node.decorator_list else node).lineno: node
         for node in ast.walk(tree)
         if isinstance(node, ast.FunctionDef)
     }
@@ -188,7 +188,7 @@ class _Rewriter(ast.NodeTransformer):
         return ast.copy_location(ast.Call(constructor, [ast.Tuple(members, ast.Load())], []), node)
 
     def _replace(self, row: ast.expr, node: ast.Call) -> ast.AST:
-        result = self.visit(row)
+        result: ast.expr = self.visit(row)
         for keyword in node.keywords:
             arguments = [result, ast.Constant(keyword.arg), self.visit(keyword.value)]
             result = ast.Call(self._node_for(replaced, node), arguments, [])

@@ -20,10 +20,10 @@ _GRAMMAR = r"""
     ?atom: NUMBER -> number
         | NAME -> stat
         | NAME "(" sum ("," sum)* ")" -> call
-        | "-" atom -> negate
-        | "+" atom
+        | SIGNS atom -> signed
         | "(" sum ")"
     NUMBER: /[0-9]+(\.[0-9]{1,6})?/
+    SIGNS: /[+-](\s*[+-])*/
     NAME: /[^\W\d]\w*/
     %ignore /\s+/
 """
@@ -32,17 +32,18 @@ _GRAMMAR = r"""
 class Op(IntEnum):
     NUMBER = 0
     STAT = 1
-    NEGATE = 2
-    FLOOR = 3
-    CEIL = 4
-    ROUND = 5
-    ABS = 6
-    ADD = 7
-    SUBTRACT = 8
-    MULTIPLY = 9
-    DIVIDE = 10
-    MIN = 11
-    MAX = 12
+    KEEP = 2
+    NEGATE = 3
+    FLOOR = 4
+    CEIL = 5
+    ROUND = 6
+    ABS = 7
+    ADD = 8
+    SUBTRACT = 9
+    MULTIPLY = 10
+    DIVIDE = 11
+    MIN = 12
+    MAX = 13
 
 
 _OF_ONE = {"floor": Op.FLOOR, "ceil": Op.CEIL, "round": Op.ROUND, "abs": Op.ABS}
@@ -121,7 +122,9 @@ def _of_one(op: Op, value: Ratio) -> Ratio:
         case Op.ROUND:  # halves go away from zero
             size = (2 * abs(top) + bottom) // (2 * bottom)
             return Ratio(size if top > 0 else -size, 1)
-    return Ratio(abs(top), bottom)
+        case Op.ABS:
+            return Ratio(abs(top), bottom)
+    return value
 
 
 def _of_two(op: Op, a: Ratio, b: Ratio) -> Ratio:
@@ -164,6 +167,8 @@ def _nodes_for(part: Any, operands: list[int], place: int, stats: Sequence[str])
         if fold(word) not in stats:
             raise AffrayError(f"there is no stat called '{word}'", suggest(word, stats))
         return [Node(Op.STAT, stats.index(fold(word)))]
+    if part.data == "signed":
+        return [Node(Op.NEGATE if word.count("-") % 2 else Op.KEEP, *operands)]
     if part.data != "call":
         return [Node(Op[part.data.upper()], *operands)]
     if word in _OF_ONE and len(operands) == 1:

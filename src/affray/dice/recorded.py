@@ -2,14 +2,15 @@
 
 import hmac
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from affray.dice.notation import Dice
 from affray.dice.sources import DiceSource
 from affray.errors import AffrayError
-from affray.words import quoted
+from affray.words import plural, quoted
 
 
 class TypedFace(NamedTuple):
@@ -20,7 +21,7 @@ class TypedFace(NamedTuple):
 def read_faces(faces: str | Iterable[int | str]) -> tuple[TypedFace, ...]:
     """Faces as they are typed: `4,4,5,6`, `4 4 5 6` or `d10=4, d12=7`."""
     text = faces if isinstance(faces, str) else ",".join(map(str, faces))
-    typed = []
+    typed: list[TypedFace] = []
     for word in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.lower())):
         match = re.fullmatch(r"(?:1?d([0-9]{1,7})=)?([0-9]{1,7})", word)
         if not match:
@@ -63,6 +64,7 @@ class RecordedDice(DiceSource):
     typed: tuple[TypedFace, ...] = ()
     typed_used: int = 0
     rolls: list[RollRecord] = field(default_factory=list)
+    _only_typed: bool = False
     _drawn: int = 0
     _whims: int = 0
     _label: str = ""
@@ -70,8 +72,23 @@ class RecordedDice(DiceSource):
     _notation: str = ""
     _faces: tuple[int, ...] = ()
 
+    @contextmanager
+    def exactly(self, typed: tuple[TypedFace, ...] | None) -> Iterator[None]:
+        """Take just these faces, no more and no fewer. With None, roll as usual."""
+        self.typed, self.typed_used, self._only_typed = typed or (), 0, typed is not None
+        yield
+        if self.typed_used < len(self.typed):
+            cause = f"that rolls {plural(self.typed_used, 'face')}, not {len(self.typed)}"
+            raise AffrayError(cause, "Leave out the faces that are not needed.")
+        self._only_typed = False
+
     def face(self, sides: int) -> int:
-        face = self._take_typed(sides) if self.typed_used < len(self.typed) else self.lot(sides) + 1
+        if self.typed_used < len(self.typed):
+            face = self._take_typed(sides)
+        elif self._only_typed:
+            raise AffrayError(f"the {self._label} roll still needs a d{sides}", "Add its face.")
+        else:
+            face = self.lot(sides) + 1
         self._faces += (face,)
         return face
 

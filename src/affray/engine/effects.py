@@ -26,8 +26,11 @@ class EffectBegan(Event):
 class EffectEnded(Event):
     who: Fighter
     name: str
+    left: int  # others of its name
 
     def sentence(self) -> str:
+        if self.left:
+            return f"{self.who.name}'s {self.name} eases, with {self.left} left."
         return f"{self.who.name}'s {self.name} ends."
 
 
@@ -83,7 +86,8 @@ def end_effect(fight: AnyFight, index: int) -> None:
     timed = fight.effects.pop(index)
     bearer = fight.fighters[timed.bearer]
     if bearer.standing:
-        fight.note(EffectEnded(bearer, timed.effect.name))
+        left = count_effects(fight, bearer, timed.effect.tag)
+        fight.note(EffectEnded(bearer, timed.effect.name, left))
         if timed.effect.bonus:
             rederive(fight, bearer)
 

@@ -35,7 +35,7 @@ class DrewLots(Event):
     among: int
 
     def sentence(self) -> str:
-        return f"{self.who.name} ties for initiative, and draws place {self.place} of {self.among}."
+        return f"{self.who.name} ties for the order, and draws lot {self.place} of {self.among}."
 
 
 @dataclass(slots=True)

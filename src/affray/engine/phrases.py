@@ -172,7 +172,7 @@ class _Reader:
                 yield now.filled(at + 1, cut, **{part.fills: int(word)})
 
     def _names(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, bool]]:
-        """Each name that the words from `at` could be: its value, its end, and whether cut short."""
+        """Each name that the words from `at` could be: its value, its end, and if cut short."""
         forms = [(fold(name), value) for name, value in names.items()]
         for end in range(at + 1, len(self.words) + 1):
             typed = fold(" ".join(self.words[at:end]))

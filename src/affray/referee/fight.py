@@ -1,8 +1,10 @@
 """A fight that a program drives, one command at a time."""
 
 import copy
+from collections.abc import Iterable
 from typing import Self
 
+from affray.dice.recorded import read_faces
 from affray.encounter.encounter import Encounter
 from affray.engine.actions import NOBODY, Action, Aim, Order
 from affray.engine.copying import clone
@@ -12,7 +14,7 @@ from affray.engine.phrases import read_order, spell
 from affray.engine.state import AnyFight
 from affray.engine.tactics import choose, find_target, first_meant
 from affray.errors import IllegalCommandError
-from affray.referee.narration import Line, Status, begin_watched, statuses, tell, winner_of
+from affray.referee.narration import Line, Status, begin_watched, dice_of, statuses, tell, winner_of
 from affray.words import listing
 
 
@@ -48,19 +50,22 @@ class Fight:
     def events(self) -> list[Line]:
         return list(self._events)
 
-    def do(self, command: str | None = None) -> list[Line]:
+    def do(
+        self, command: str | None = None, *, dice: str | Iterable[int | str] | None = None
+    ) -> list[Line]:
         """Apply the chooser's command, or with none their tactics, and return what happened.
 
-        A command that raises has changed nothing.
+        `dice` are all the faces that it rolls, in order. A command that raises has changed nothing.
         """
         if self._state.over:
             raise IllegalCommandError("the fight is over")
         state = clone(self._state)
-        if command is None:
-            act(state, choose(state))
-        else:
-            act(state, _judged(state, read_order(state, chooser(state), command)))
-        _run_to_a_choice(state)
+        with dice_of(state).exactly(None if dice is None else read_faces(dice)):
+            if command is None:
+                act(state, choose(state))
+            else:
+                act(state, _judged(state, read_order(state, chooser(state), command)))
+            _run_to_a_choice(state)
         lines = tell(state)
         self._state = state
         self._events += lines

@@ -26,10 +26,11 @@ def bar(share: float, width: int) -> str:
 
 
 def percent(share: float) -> str:
-    """What was simulated is never rounded to never or always."""
-    if 0 < share < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= share < 1 else f"{share:.1%}"
+    """With as many places as it takes not to round to never or always."""
+    places = 1
+    while 0 < share < 1 and round(share, places + 2) in (0, 1) and places < 10:
+        places += 1
+    return f"{share:.{places}%}"
 
 
 def paragraph(text: str, first: str = "", rest: str = "") -> list[str]:

@@ -10,7 +10,7 @@ def starter(system: System) -> str:
     duel = next(iter(examples_of(system).values())).read_text("utf-8")
     fighters = duel[duel.index("[[fighters]]") :]
     lines = [
-        "# An encounter. Change the fighters, then give this file to `affray odds` or `affray run`.",
+        "# An encounter. Change the fighters, and give it to `affray odds` or `affray run`.",
         f"# `affray systems {system.name}` explains the rules, which are by {system.author}.",
         f'system = "{system.name}"',
         "",

@@ -123,7 +123,9 @@ class TendedWound(Event):
     closed: bool
 
     def sentence(self) -> str:
+        whose = "their own" if self.target is self.who else f"{self.target.name}'s"
+        outcome = "It closes" if self.closed else "It stays open"
         return (
-            f"{self.who.name} tends {self.target.name}'s wound: {self.roll} + {self.apl} APL = "
-            f"{self.total} against {self.rating}. {'It closes' if self.closed else 'It stays open'}."
+            f"{self.who.name} tends {whose} wound: {self.roll} + {self.apl} APL = "
+            f"{self.total} against {self.rating}. {outcome}."
         )

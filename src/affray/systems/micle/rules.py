@@ -188,9 +188,10 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
         return
     rules = fight.rules
     target = me if action.target == NOBODY else fight.fighters[action.target]
+    length = 0
     if action.verb in (Verb.MOVE, Verb.DASH):
         fight.used.moves += 1
-        move(fight, me, action.way, target, action.amount or stride(me, action))
+        length = action.amount or stride(me, action)
     else:
         fight.used.attacks += 1
     match action.verb:
@@ -204,6 +205,8 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
             declare(fight, me, target, thrown, Drain.STAMINA, rules.throw_drain)
         case Verb.USE | Verb.DASH:
             use_technique(fight, me, me.sheet.techniques[action.item], target)
+    if length and not fight.over:
+        move(fight, me, action.way, target, length)
     if not _has_actions_left(fight, me):
         fight.end_turn()
 

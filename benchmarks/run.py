@@ -1,0 +1,87 @@
+"""Measure affray's speed and memory in one run. Needs a C compiler, and Linux or macOS."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import duel_loop
+from measuring import DATA, best_of_each, show, whole_command
+
+import affray
+
+DUEL = DATA / "micle-benchmark.toml"
+EXACT = 0.685518103867
+
+
+def rate(encounter: affray.Encounter, fights: int, **how: object) -> float:
+    odds = affray.odds(encounter, fights=fights, seed=1, **{"jobs": 1} | how)
+    return odds.fights / odds.seconds
+
+
+def agreeing(chance: float, speed: float) -> float:
+    if abs(chance - EXACT) > 0.01:
+        sys.exit(f"A baseline plays another game: its chance is {chance}.")
+    return speed
+
+
+def waiting_and_memory() -> None:
+    rows = [("Whole command", "Seconds", "Peak MB")]
+
+    def measure(title: str, tries: int, *arguments: object) -> None:
+        seconds, megabytes = min(whole_command(*arguments) for _ in range(tries))
+        rows.append((title, f"{seconds:.2f}", f"{megabytes:.0f}"))
+
+    measure("`--help`", 5, "--help")
+    for system in affray.list_systems():
+        measure(f"`odds {system}`, compiling first", 1, "odds", system)
+        measure(f"`odds {system}`", 3, "odds", system)
+    for fights in (1, 50):
+        measure(f"the duel, {fights} million fights", 1, "odds", DUEL, "--fights", fights * 10**6)
+    show("Waiting and memory", *rows)
+
+
+def against_hand_written_loops(folder: Path) -> None:
+    subprocess.run(
+        ["cc", "-O2", Path(__file__).with_name("duel.c"), "-o", folder / "duel"], check=True
+    )
+    duel = affray.load(DUEL)
+
+    def in_c() -> float:
+        return agreeing(*map(float, subprocess.check_output([folder / "duel"]).split()))
+
+    def in_python() -> float:
+        began = time.perf_counter()
+        return agreeing(duel_loop.first_side_wins(50_000), 50_000 / (time.perf_counter() - began))
+
+    rates = best_of_each(
+        {
+            "C loop": in_c,
+            "affray, compiled": lambda: rate(duel, 1_000_000),
+            "affray, compiled, two threads": lambda: rate(duel, 2_000_000, jobs=2),
+            "plain Python loop": in_python,
+            "affray, interpreted": lambda: rate(duel, 1_000, engine="interpreted"),
+        }
+    )
+    c, python = rates["C loop"], rates["plain Python loop"]
+    show(
+        "The benchmark duel",
+        ("", "Fights a second", "Against C", "Against the Python loop"),
+        *(
+            (name, f"{r:,.0f}", f"1/{c / r:,.1f}", f"{r / python:,.2f}")
+            for name, r in rates.items()
+        ),
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["AFFRAY_CACHE"] = folder
+        waiting_and_memory()  # first, as a child's peak memory starts from its parent's
+        against_hand_written_loops(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

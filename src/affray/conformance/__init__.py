@@ -1,0 +1,25 @@
+"""What every system must do, tried on seeded random encounters. It needs no test runner."""
+
+from collections.abc import Callable, Sequence
+
+from affray.conformance.failure import ConformanceError
+from affray.conformance.refereeing import random_edits_leave_it_sound, random_play_keeps_the_rules
+from affray.conformance.samples import Sample, random_samples
+from affray.conformance.simulating import (
+    both_engines_play_the_same_fights,
+    swapping_sides_swaps_the_results,
+    twins_come_out_even,
+    two_threads_play_the_same_fights,
+)
+
+# Each raises ConformanceError at the first fault that it finds.
+CHECKS: tuple[Callable[[Sequence[Sample]], None], ...] = (
+    random_play_keeps_the_rules,
+    random_edits_leave_it_sound,
+    both_engines_play_the_same_fights,
+    two_threads_play_the_same_fights,
+    swapping_sides_swaps_the_results,
+    twins_come_out_even,
+)
+
+__all__ = ["CHECKS", "ConformanceError", "random_samples"]

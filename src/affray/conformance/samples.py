@@ -1,0 +1,103 @@
+"""Random encounters of any system, bred from its examples, so that an author writes none."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+from typing import Any
+
+from affray.dice.sources import DiceSource
+from affray.encounter.document import document_from, read_document
+from affray.encounter.encounter import Encounter, opening_of
+from affray.encounter.loading import build
+from affray.encounter.registry import examples_of
+from affray.engine.actions import Aim, Pick
+from affray.engine.keys import Keyword
+from affray.engine.phrases import spell
+from affray.engine.system import System
+from affray.errors import AffrayError
+
+_SIDES = ("north", "south", "east")
+_MOST_TRIES = 200
+
+
+@dataclass(frozen=True)
+class Sample:
+    system: System
+    tables: dict[str, Any]
+    seed: int
+
+    def load(self, **changed: Any) -> Encounter:
+        return build(document_from(self.tables | changed, "the sample"), system=self.system)
+
+
+def random_samples(system: System, seed: int = 0, at_least: int = 24) -> list[Sample]:
+    """Small encounters with uneven numbers, sides and tactics. Every option is in at least one."""
+    random, options = Random(seed), list(_options(system))
+    examples = [read_document(file, name).tables for name, file in examples_of(system).items()]
+    samples = []
+    for index in range(max(at_least, len(options))):
+        chosen = dict([each for each in options if random.random() < 0.2] + options[index:][:1])
+        for tries in count(1):
+            try:
+                samples.append(_sample(system, examples, chosen, random))
+                break
+            except AffrayError:  # a random number may be out of its key's range
+                if tries == _MOST_TRIES:
+                    raise
+    return samples
+
+
+def _options(system: System) -> Iterator[tuple[str, object]]:
+    """Each setting that is a choice, with each value but its default."""
+    for name, default in system.settings():
+        if isinstance(default, bool):
+            yield name, not default
+        elif isinstance(default, Keyword):
+            yield from ((name, str(other)) for other in type(default) if other != default)
+
+
+def _sample(
+    system: System, examples: list[dict[str, Any]], options: dict[str, object], random: Random
+) -> Sample:
+    example = random.choice(examples)
+    sheets = example["fighters"] + random.choice(examples)["fighters"]
+    fighters, spread = [], random.choice((0, 20, 60))
+    for index in range(random.choice((2, 2, 3, 4, 5))):
+        side = _SIDES[index] if index < 2 else random.choice(_SIDES)
+        fighter = {"name": f"F{index}", "side": side, "position": random.randint(0, spread)}
+        sheet = _varied(random.choice(sheets), random, 0.5)
+        fighters.append({k: v for k, v in sheet.items() if k not in ("count", "tactics")} | fighter)
+    numbers = {name: value for name, value in system.settings() if type(value) is int}
+    rules = _varied(numbers, random, 0.1) | _varied(example.get("rules", {}), random, 0.5)
+    rules |= options | {"max_rounds": random.randint(3, 25)}
+    sample = Sample(system, {"rules": rules, "fighters": fighters}, random.randrange(2**32))
+    _add_tactics(sample, random)
+    sample.load()
+    return sample
+
+
+def _varied(value: Any, random: Random, chance: float) -> Any:
+    if isinstance(value, dict):
+        return {name: _varied(item, random, chance) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_varied(item, random, chance) for item in value]
+    if type(value) is int and random.random() < chance:
+        return round(value * random.uniform(0.3, 1.7)) + random.choice((0, 0, 1))
+    return value
+
+
+def _add_tactics(sample: Sample, random: Random) -> None:
+    fight = opening_of(sample.load(), DiceSource())
+    gauges = ("health", *fight.system.pools)
+    for me, table in zip(fight.fighters, sample.tables["fighters"], strict=True):
+        offered, orders = fight.system.offer(fight, me), []
+        for action in random.sample(offered, min(4, len(offered))):
+            aimed = fight.system.aim(me, action) != Aim.NONE
+            order = spell(fight, me, action, random.choice(list(Pick)) if aimed else Pick.USUAL)
+            whose = random.choice(("", "target.")) if aimed else ""
+            test = (
+                f" if {whose}{random.choice(gauges)} {random.choice('<>')} {random.randrange(100)}%"
+            )
+            orders.append(order + random.choice(("", test)))
+        table["tactics"] = random.choice(("random", [], orders))

@@ -1,0 +1,110 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+import affray
+from affray.analysis.odds import simulate
+from affray.analysis.playing import Tally, play_fights
+from affray.analysis.progress import Progress
+from affray.compiler.fingerprint import fingerprint
+from affray.compiler.layout import record_of
+from affray.dice.sources import FastDice
+from affray.encounter.encounter import opening_of
+from affray.encounter.loading import build, open_document
+from affray.encounter.registry import examples_of, find_system
+from affray.engine.copying import Checkpoint
+
+PROGRAM = """
+from contextlib import contextmanager
+from dataclasses import dataclass
+import helpers
+from helpers import FACTOR
+from affray.compiler.kernel import Kernel
+
+@dataclass
+class Out:
+    number: int = 0
+
+    def put(self, number):
+        self.number = number + 1
+
+def rule(out):
+    out.put(helpers.base() * FACTOR)
+
+@contextmanager
+def wait():
+    print("compiling", end=" ")
+    yield
+
+kernel = Kernel(rule, Out(), wait=wait)
+out = kernel.pack(Out())
+kernel(out)
+print(out.unpack().number)
+"""
+HELPERS = "FACTOR = 10\n\ndef base():\n    return 2\n"
+
+
+def start(folder, program=PROGRAM, helpers=HELPERS, cache="cache"):
+    for name, text in [("program.py", program), ("helpers.py", helpers)]:
+        if not (folder / name).exists() or (folder / name).read_text() != text:
+            (folder / name).write_text(text)
+    environment = os.environ | {"AFFRAY_CACHE": str(folder / cache)}
+    command = [sys.executable, "-B", folder / "program.py"]
+    return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+
+
+def output(*arguments, **options):
+    return start(*arguments, **options).communicate(timeout=200)[0].strip()
+
+
+def test_kernel_is_compiled_once_and_again_after_any_edit_that_it_can_reach(tmp_path):
+    assert output(tmp_path) == "compiling 21"
+    assert output(tmp_path) == "21"
+    assert output(tmp_path, helpers=HELPERS.replace("2", "3")) == "compiling 31"
+    assert output(tmp_path, helpers=HELPERS.replace("10", "20")) == "compiling 41"
+    assert output(tmp_path, PROGRAM.replace("+ 1", "+ 2")) == "compiling 22"
+    assert output(tmp_path, "# a comment\n" + PROGRAM) == "21"
+
+
+@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
+def test_damaged_cache_is_rebuilt(tmp_path, damaged):
+    output(tmp_path)
+    (file,) = (tmp_path / "cache").rglob(damaged)
+    file.write_bytes(file.read_bytes()[:50])
+    assert [output(tmp_path), output(tmp_path)] == ["compiling 21", "21"]
+
+
+def test_cache_that_cannot_be_written_costs_only_time(tmp_path):
+    assert output(tmp_path, cache="program.py/cache") == "compiling 21"
+
+
+def test_two_first_runs_at_once_both_answer(tmp_path):
+    runs = [start(tmp_path), start(tmp_path)]
+    assert [run.communicate(timeout=200)[0].split()[-1] for run in runs] == ["21", "21"]
+    assert output(tmp_path) == "21"
+
+
+@pytest.mark.parametrize("name", affray.list_systems())
+def test_no_stat_setting_tactic_or_size_of_fight_needs_another_kernel(name):
+    first = affray.load(name).fighters[0]
+    changes = [f"{first}.count=100", f"{first}.tactics=random", "rules.max_rounds=5"]
+    encounters = [*map(affray.load, examples_of(find_system(name))), affray.load(name, changes)]
+    fights = [opening_of(encounter, FastDice()) for encounter in encounters]
+    shapes = [[record_of(Checkpoint(fight)), record_of(Tally.blank(fight))] for fight in fights]
+    assert len({fingerprint(play_fights, each) for each in shapes}) == 1
+
+
+def _join_by_a_generator(fight, me):
+    fight.order.seat(fight, me, sum(other.health for other in fight.fighters if other is me))
+
+
+def test_rules_that_do_not_compile_still_run_and_name_their_line():
+    system = replace(find_system("micle"), join=_join_by_a_generator)
+    encounter = build(open_document("micle"), system=system)
+    line = _join_by_a_generator.__code__.co_firstlineno
+    with pytest.warns(RuntimeWarning, match=rf"test_cache.py, line ({line}|{line + 1}): "):
+        odds = simulate(encounter, 20, "compiled", 2, 1, Progress())
+    assert (odds.engine, odds.fights) == ("interpreted", 20)

@@ -1,0 +1,47 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from affray.dice.notation import read_dice
+from affray.errors import AffrayError
+
+
+@pytest.mark.parametrize(
+    ("text", "lowest", "highest"),
+    [
+        ("d20", 1, 20), ("1D20", 1, 20), (" 1 d 20 ", 1, 20), ("2d6+3", 5, 15), ("7", 7, 7),
+        ("1d8\u22123", -2, 5), ("1d8 -3", -2, 5), ("1d8 + -3", -2, 5), ("0d6", 0, 0),
+        ("d12 + d4 - d6", -4, 15), ("1000d1000000", 1000, 10**9),
+    ],
+)  # fmt: skip
+def test_dice_are_read_as_people_write_them(text, lowest, highest):
+    dice = read_dice(text)
+    assert (dice.lowest, dice.highest) == (lowest, highest)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1d4 1d8", "goes wrong at '1d8'"),
+        ("6d", "stops too early"),
+        ("1+", "stops too early"),
+        ("d0", "no faces"),
+        ("1001d6", "limit of 1,000 dice"),
+        ("600d6+600d6", "limit of 1,000 dice"),
+        ("d1000001", "limit of 1,000,000 faces"),
+        ("d6+1000001", "limit of 1,000,000"),
+    ],
+)
+def test_bad_dice_are_refused_with_the_place(text, cause):
+    with pytest.raises(AffrayError, match=cause):
+        read_dice(text)
+
+
+@given(st.text("0123456789dD+- x", max_size=12))
+def test_any_text_is_read_whole_or_refused(text):
+    try:
+        dice = read_dice(text)
+    except AffrayError:
+        return
+    assert "x" not in text
+    assert read_dice(str(dice)) == dice

@@ -1,0 +1,89 @@
+import pytest
+
+import affray
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import opening_of
+from tests.staging import DATA, error_from, micle_tables
+
+DUEL = DATA / "micle-benchmark.toml"
+RATS = micle_tables({"name": "Dr. Vex"}, {"name": "Rat", "count": 3}, {"name": "red"})
+
+
+def opening(source, *changes):
+    return opening_of(affray.load(source, changes), DiceSource())
+
+
+@pytest.mark.parametrize(
+    ("changes", "speeds"),
+    [
+        (["dr. vex.Speed = 1"], [1, 30, 30, 30, 30]),
+        (["Rat.speed=1"], [30, 1, 1, 1, 30]),
+        (["Rat 2.speed=1"], [30, 30, 1, 30, 30]),
+        (["blue.speed=1", "Rat 3.speed=2"], [30, 1, 1, 2, 1]),
+        (["red.speed=1"], [30, 30, 30, 30, 1]),
+        (["Rat 4.speed=1", "Rat.count=4"], [30, 30, 30, 30, 1, 30]),
+        (["Rat.count=0"], [30, 30]),
+    ],
+)
+def test_path_reaches_a_fighter_a_group_or_a_side(changes, speeds):
+    assert [me.sheet.speed for me in opening(RATS, *changes).fighters] == speeds
+
+
+def test_count_numbers_the_copies():
+    assert affray.load(RATS).fighters == ("Dr. Vex", "Rat 1", "Rat 2", "Rat 3", "red")
+
+
+@pytest.mark.parametrize(
+    "path", ["Kai.Beam.damage", "kai.techniques.beam.damage", "Kai.techniques.1.damage"]
+)
+def test_path_reaches_a_technique(path):
+    technique = opening(DUEL, f"{path}=power + 1").fighters[0].sheet.techniques[0]
+    assert str(technique.damage) == "power + 1"
+
+
+def test_path_reaches_rules_tables_and_defaults():
+    changes = [
+        "rules.turn_order=Speed",
+        "rules.lift.car=1",
+        "rules.dodge_dice.2=7",
+        "rules.best_dodge=TRUE",
+    ]
+    rules = opening(DUEL, *changes).rules
+    assert (str(rules.turn_order), rules.lift[:3], rules.best_dodge) == ("speed", (10, 1, 20), True)
+    assert rules.dodge_dice == (12, 7, 8, 6, 4, 2)
+
+
+def test_path_reaches_a_weapon_and_a_training():
+    changes = ["A.weapon.damage=2d6", "A.trainings.greataxe=1", "B.rapier.range=5"]
+    a, b = opening(DATA / "celestial-rulebook.toml", *changes).fighters
+    assert (str(a.kit.weapon.damage), a.kit.rank, b.kit.weapon.range) == ("2d6", 1, 5)
+
+
+@pytest.mark.parametrize("value", ['["take", "blast"]', "[take, blast]"])
+def test_list_needs_no_quotes(value):
+    assert len(opening(DUEL, f"Kai.tactics={value}").fighters[0].tactics.orders) == 2
+
+
+def test_python_gives_changes_as_a_dict():
+    assert affray.load(DUEL, set={"Kai.name": "Kay"}).fighters == ("Kay", "Mira")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("Kia.speed=1", "Did you mean 'Kai'"),
+        ("Kai.sped=1", "Did you mean 'speed'"),
+        ("Kai.Baem.damage=1", "Did you mean 'Beam'"),
+        ("Kai.Beam.damge=1", "Did you mean 'damage'"),
+        ("Kai.speed=fast", "not a whole number"),
+        ("Kai.speed.x=1", "a single value"),
+        ("Kai.techniques.9.damage=1", "the list has no '9'"),
+        ("rules.turn_ordr=listed", "Did you mean 'turn_order'"),
+        ("speed=1", "whose value"),
+        ("Kai.speed", "PATH=VALUE"),
+    ],
+)
+def test_bad_change_is_blamed_on_the_change(change, message):
+    error = error_from(DUEL, change)
+    assert error.place == f"--set {change.partition('=')[0]}"
+    assert message in str(error)

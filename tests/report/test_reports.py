@@ -1,0 +1,73 @@
+import re
+import tomllib
+
+import pytest
+from markdown_it import MarkdownIt
+
+import affray
+from affray.encounter.registry import examples_of, find_system
+from affray.report.layout import percent
+from tests.staging import DATA, micle_tables
+
+SYSTEMS = affray.list_systems()
+
+
+def story_with(name):
+    return affray.run(micle_tables({"name": name}), seed=1, rounds=1)
+
+
+@pytest.mark.parametrize(
+    "name", ["*Vex*", "[b]Vex", "<i>Vex", "1. Vex", "- Vex", "# `V`_e_x\\", "&amp;"]
+)
+def test_name_stays_text_in_markdown(name):
+    tokens = MarkdownIt().parse(story_with(name).render("markdown"))
+    texts = [child.content for token in tokens for child in token.children or ()]
+    assert f"{name}'s turn" in texts
+    assert any(text.startswith(f"{name} attacks B") for text in texts)
+
+
+def test_name_stays_text_in_bbcode_and_only_portable_tags_are_used():
+    post = story_with("[url]Vex[/url]").render("bbcode")
+    assert set(re.findall(r"\[/?(.*?)\]", post)) == {"b", "u", "list", "*"}
+    assert "\uff3burl\uff3dVex" in post
+
+
+@pytest.mark.parametrize("format", ["markdown", "bbcode"])
+def test_nobody_is_pinged(format):
+    assert "@everyone" not in story_with("@everyone").render(format)
+
+
+@pytest.mark.parametrize(
+    ("share", "text"), [(0, "0.0%"), (0.5, "50.0%"), (0.99996, "99.996%"), (2e-6, "0.0002%")]
+)
+def test_percent_never_rounds_to_never_or_always(share, text):
+    assert percent(share) == text
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_narration_is_as_it_was(name):
+    """After a change to wording or rules, read the new transcript and save it over the old."""
+    *_, showcase = (each for each in examples_of(find_system(name)) if not each.endswith(":team"))
+    transcript = (DATA / "transcripts" / f"{name}.txt").read_text("utf-8")
+    assert f"{affray.run(showcase, seed=1)}\n" == transcript, f"affray run {showcase} --seed 1"
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_reference_has_every_key_command_and_setting_with_our_rulings_apart(name):
+    system, text = find_system(name), affray.describe(name)
+    for key in [*system.sheet.key_names(), *system.settings.key_names(), "tactics", "count"]:
+        assert re.search(rf"(?m)^  {key}\b", text), key
+    assert all(command.usage in text for command in system.commands)
+    theirs, ours = text.split("Our readings, where the text is unclear (not the author's)")
+    assert system.author in theirs
+    assert "never block each other" in ours
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_new_file_runs_as_it_is_and_with_every_setting_switched_on(name, tmp_path):
+    file = affray.new(name, tmp_path / "mine.toml")
+    story = affray.run(file, seed=1)
+    assert story == affray.run(name, seed=1)
+    uncommented = tomllib.loads(re.sub(r"(?m)^# (\w+ = )", r"\1", file.read_text("utf-8")))
+    assert "max_rounds" in uncommented["rules"]
+    assert affray.run(uncommented, seed=1) == story

@@ -1,0 +1,106 @@
+"""Tiny battles for tests to stage."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.analysis.paths import preview
+from affray.engine.flow import chooser
+from affray.engine.phrases import read_order
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+
+def tables(system, sheet, *fighters, **rules):
+    """Fighters A, B, C... with these changes to one sheet. A is red, and the rest blue."""
+    return {
+        "system": system,
+        "rules": rules,
+        "fighters": [
+            {"name": "ABCDEFGH"[index], "side": "blue" if index else "red"} | sheet | changes
+            for index, changes in enumerate(fighters)
+        ],
+    }
+
+
+class Stage(affray.Fight):
+    def __init__(self, encounter, seed=0):
+        super().__init__(affray.load(encounter), seed=seed)
+
+    @property
+    def state(self):
+        return self._state
+
+    def __getitem__(self, name):
+        return next(me for me in self._state.fighters if me.name == name)
+
+    def pool(self, name, pool):
+        return next(each.left for each in self[name].pools if each.name == pool)
+
+    def effects(self, name):
+        return next(me.effects for me in self.fighters if me.name == name)
+
+    def play(self, command, *faces):
+        """Do a command that rolls exactly these faces, and return its narration."""
+        return "\n".join(line.text for line in self.do(command, dice=faces))
+
+    def refusal(self, command):
+        with pytest.raises(affray.IllegalCommandError) as caught:
+            self.do(command)
+        return caught.value.cause
+
+    def chances(self, command):
+        return preview(self._state, read_order(self._state, chooser(self._state), command).action)
+
+    def skip_to(self, name):
+        """End turns until it is this fighter's."""
+        while self.chooser != name:
+            self.do("end")
+
+
+def error_from(source, *changes):
+    with pytest.raises(affray.AffrayError) as caught:
+        affray.load(source, changes)
+    return caught.value
+
+
+def command_line(*arguments, **options):
+    return subprocess.run(
+        [sys.executable, "-m", "affray", *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=300,
+        **options,
+    )
+
+
+MICLE = {"strength": 20, "speed": 30, "power": 20, "stamina": 20, "energy": 20}
+CELESTIAL = {
+    "strength": 27,
+    "agility": 32,
+    "health": 40,
+    "trainings": {"axe": 3},
+    "weapon": "axe",
+}
+
+
+def micle_tables(a=None, b=None, *others, **rules):
+    return tables("micle", MICLE, a or {}, b or {}, *others, **{"turn_order": "listed"} | rules)
+
+
+def celestial_tables(a=None, b=None, *others, **rules):
+    """They act in the order listed."""
+    fighters = [{"reaction": 9 - i} | (f or {}) for i, f in enumerate((a, b, *others))]
+    return tables("celestial", CELESTIAL, *fighters, **rules)
+
+
+def micle(*fighters, **rules):
+    return Stage(micle_tables(*fighters, **rules))
+
+
+def celestial(*fighters, **rules):
+    return Stage(celestial_tables(*fighters, **rules))

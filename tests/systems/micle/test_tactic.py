@@ -1,0 +1,68 @@
+from tests.staging import micle
+
+WALL = {"name": "Wall", "block": 30, "drain": 2}
+
+
+def next_move(fight):
+    return " ".join(line.text for line in fight.do())
+
+
+def test_brawler_closes_in_and_then_strikes():
+    fight = micle({"strength": 40, "movement": 30}, {"position": 25})
+    assert "moves 25 toward B" in next_move(fight)
+    assert "with melee" in next_move(fight)
+
+
+def test_caster_stays_put_and_uses_the_best_attack_it_can_pay_for():
+    weak = {"name": "Weak", "damage": 5, "speed": 30}
+    strong = {"name": "Strong", "damage": 50, "speed": 30, "drain": 15}
+    fight = micle({"power": 35, "movement": 30, "techniques": [weak, strong]}, {"position": 25})
+    assert "uses Strong" in next_move(fight)
+    for command in ("end", "take", "end"):
+        fight.play(command)
+    assert "with blast" in next_move(fight)
+
+
+def test_dash_is_used_only_when_walking_falls_short():
+    sheet = {
+        "strength": 40,
+        "movement": 10,
+        "techniques": [{"name": "Dash", "move": 50, "drain": 1}],
+    }
+    assert "Dash" in next_move(micle(sheet, {"position": 40}))
+    assert "Dash" not in next_move(micle(sheet, {"position": 10}))
+
+
+def test_blocks_when_that_beats_a_dodge():
+    fight = micle({"strength": 40}, {"techniques": [WALL]})
+    fight.play("melee")
+    assert "blocks with Wall" in next_move(fight)
+
+
+def test_dodges_when_the_block_is_feeble():
+    fight = micle({"strength": 40}, {"techniques": [WALL | {"block": 2}]})
+    fight.play("melee")
+    assert "blocks" not in next_move(fight)
+
+
+def test_gives_up_the_attack_to_survive():
+    fight = micle({"strength": 152}, {"techniques": [WALL]})
+    fight.play("melee")
+    assert "gives up an attack" in next_move(fight)
+    assert fight["B"].standing
+
+
+def test_hardest_attack_gets_the_largest_die():
+    fight = micle({"strength": 11, "power": 33}, attacks=2)
+    fight.play("melee")
+    fight.play("blast")
+    assert "(d12)" in (told := next_move(fight))
+    assert "33 damage" in told
+
+
+def test_transforms_once_and_then_attacks():
+    form = {"name": "Form", "effect": {"on": "self", "bonus": {"strength": 20}}}
+    fight = micle({"techniques": [form]})
+    assert "uses Form" in next_move(fight)
+    fight.play("end")
+    assert "with melee" in next_move(fight)
