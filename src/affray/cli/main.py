@@ -1,5 +1,7 @@
 """Starting the command line, and turning every way that it can stop into an exit code."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -15,6 +17,9 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Collecting garbage among Numba's many objects, on import and at exit, takes half a second.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its old code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -29,6 +29,7 @@ _PIECES = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
+_FENCE = re.compile(r"(?im)^[^\S\n]*(```\w*|\[code(=\w+)?\])|(```|\[/code\])[^\S\n]*$")
 
 
 def read_text(path: Path) -> str:
@@ -87,4 +88,4 @@ def straighten(text: str) -> str:
         inside = piece["double"] if piece["single"] is None else piece["single"]
         return plain(piece[0]) if inside is None else f'"{inside}"'
 
-    return _PIECES.sub(mended, text)
+    return _PIECES.sub(mended, _FENCE.sub("", text))

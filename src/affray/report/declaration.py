@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple, get_args
 
 from affray.dice.formula import Formula
-from affray.dice.notation import Dice
 from affray.engine.keys import Keys, Keyword
 from affray.engine.settings import Mark, Settings
 from affray.engine.system import System
@@ -29,8 +28,8 @@ def keys_of(kind: type[Keys], defaults: Mapping[str, Any] | None = None) -> list
         for each in held:
             if issubclass(each, Keyword):
                 help += f" One of: {', '.join(each.words())}."
-            elif each in (Formula, Dice):
-                help += " A number or a formula." if each is Formula else " Dice, such as 2d6+1."
+            elif each is Formula:
+                help += " A number or a formula."
         keys.append(
             Key(
                 name=name,

@@ -81,7 +81,7 @@ class Weapon(Keys):
 
     name: Name = key("Also the name of the training that it uses.")
     attribute: Attribute = key("Whose APL it adds, and which pool it burns.", "strength")
-    damage: DiceKey = key("Its damage dice.", 0)
+    damage: DiceKey = key("Its damage dice, such as 2d6+1.", 0)
     critical: DiceKey = key("Its critical die.", "d6")
     range: Count = key("How far it reaches.", 0)
 
@@ -101,8 +101,8 @@ class Weapon(Keys):
 class Power(Ability):
     """What a Channel sets off."""
 
-    damage: DiceKey = key("Damage to an enemy. It cannot miss, though armour counts.", 0)
-    heal: DiceKey = key("Health for an ally.", 0)
+    damage: DiceKey = key("Damage dice for an enemy. It cannot miss, though armour counts.", 0)
+    heal: DiceKey = key("Healing dice for an ally.", 0)
     drain: Count = key("What it burns.", 0)
     pool: Attribute = key("The attribute that it burns.", "chi")
 

@@ -207,11 +207,10 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
             use_technique(fight, me, me.sheet.techniques[action.item], target)
     if length and not fight.over:
         move(fight, me, action.way, target, length)
-    if not _has_actions_left(fight, me):
+    if fight.used.attacks >= me.stats[Stat.ATTACKS] and not can_move(fight, me):
         fight.end_turn()
 
 
-def _has_actions_left(fight: Fight, me: Fighter) -> bool:
+def can_move(fight: Fight, me: Fighter) -> bool:
     mobile = me.stats[Stat.MOVEMENT] > 0 or me.sheet.has_movement_technique
-    can_move = mobile and fight.used.moves < me.stats[Stat.MOVES]
-    return can_move or fight.used.attacks < me.stats[Stat.ATTACKS]
+    return mobile and fight.used.moves < me.stats[Stat.MOVES]

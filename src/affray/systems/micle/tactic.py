@@ -15,6 +15,7 @@ from affray.engine import (
     effect_worth,
     most_hurt_ally,
     nearest_enemy,
+    out_of_line,
     weakest_enemy,
 )
 from affray.systems.micle.answering import (
@@ -32,7 +33,7 @@ from affray.systems.micle.answering import (
 from affray.systems.micle.attacking import blast, listed, melee, throw
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.events import Dodge
-from affray.systems.micle.rules import begin_turn, cost_refusal, refusal, stride
+from affray.systems.micle.rules import begin_turn, can_move, cost_refusal, refusal, stride
 from affray.systems.micle.settings import Settings
 from affray.systems.micle.sheet import Kind, Stat, Technique
 from affray.systems.micle.state import Attack, Fight, Fighter
@@ -51,7 +52,7 @@ def tactic(fight: Fight, me: Fighter) -> Action:
         return _best_answer(fight, me)
     can_attack = fight.used.attacks < me.stats[Stat.ATTACKS]
     foe = fight.fighters[nearest_enemy(fight, me)]
-    should_move = fight.used.moves < me.stats[Stat.MOVES] and distance(me, foe) > 0
+    should_move = can_move(fight, me) and distance(me, foe) > 0
     if not (can_attack or should_move):
         return Action(Verb.END)
     best = _best_attack(fight, me, 0)
@@ -85,24 +86,26 @@ def _expected(rules: Settings, attack: Attack, target: Fighter, dodges_made: int
     return total * TENTHS // faces
 
 
+@out_of_line
 def _best_attack(fight: Fight, me: Fighter, closer: int) -> Option:
     """The best attack that could be paid for, if every enemy were so much closer."""
     best = Option(Action(Verb.END), -1)
-    basics, techniques = 2, len(me.sheet.techniques)
-    for index in range(basics + techniques + len(fight.objects)):
-        if index < basics:
-            action = Action(Verb.MELEE if index == 0 else Verb.BLAST)
-        elif index < basics + techniques:
-            action = Action(Verb.USE, index - basics)
-            if me.sheet.techniques[action.item].kind != Kind.ATTACK:
-                continue
-        else:
-            action = Action(Verb.THROW, index - basics - techniques)
-        if not cost_refusal(fight, me, action):
-            option = _weigh(fight, me, action, closer)
-            if option.worth > best.worth:
-                best = option
+    best = _better(fight, me, best, Action(Verb.MELEE), closer)
+    best = _better(fight, me, best, Action(Verb.BLAST), closer)
+    for item, technique in enumerate(me.sheet.techniques):
+        if technique.kind == Kind.ATTACK:
+            best = _better(fight, me, best, Action(Verb.USE, item), closer)
+    for size, left in enumerate(fight.objects):
+        if left:
+            best = _better(fight, me, best, Action(Verb.THROW, size), closer)
     return best
+
+
+def _better(fight: Fight, me: Fighter, best: Option, action: Action, closer: int) -> Option:
+    if cost_refusal(fight, me, action):
+        return best
+    option = _weigh(fight, me, action, closer)
+    return option if option.worth > best.worth else best
 
 
 def _weigh(fight: Fight, me: Fighter, action: Action, closer: int) -> Option:

@@ -1,0 +1,61 @@
+"""The manual's code runs, and its output is real."""
+
+import re
+import shlex
+import tomllib
+
+import pytest
+
+import affray
+from tests.staging import ROOT, command_line
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
+    ]
+
+
+def untimed(text):
+    return re.sub(r"[0-9.]+ s\)", "", text)
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_console_shows_real_output(block):
+    command, shown = block.split("\n", 1)
+    printed = command_line(*shlex.split(command)[2:]).stdout
+    assert untimed(printed).startswith(untimed(shown).removesuffix("...\n"))
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python_runs(block, capsys):
+    exec(block, {})
+    assert capsys.readouterr().out
+
+
+@pytest.mark.parametrize("block", blocks("toml"))
+def test_encounter_is_fought_to_a_win(block):
+    assert affray.run(tomllib.loads(block), seed=1).winner
+
+
+def test_every_set_in_the_manual_applies():
+    page = (ROOT / "docs" / "encounters.md").read_text("utf-8")
+    tables = tomllib.loads(re.search(r"(?s)```toml\n(.*?)```", page)[1])
+    changes = re.findall(r'`"?([\w .]+\.[\w.]+=[^`"]+)"?`', page)
+    assert len(changes) > 8
+    assert affray.load(tables, changes).fighters[-1] == "Rat 5"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_every_public_name_is_there_and_in_the_manual():
+    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    assert [name for name in affray.__all__ if not (getattr(affray, name) and name in manual)] == []
