@@ -59,10 +59,16 @@ def run(
     seed: int | None = None,
     dice: str | Iterable[int | str] = (),
     rounds: int | None = None,
+    reveal: bool = False,
 ) -> Story:
-    """Play one fight by its tactics. `dice` are the first faces, in the order they are rolled."""
+    """Play one fight by its tactics.
+
+    `dice` are the first faces, in the order that they are rolled. `reveal` shows hidden rolls.
+    """
     rounds = _option("rounds", rounds, 1, _MOST_FIGHTS)
-    return Story(**vars(play_out(_loaded(encounter), _seed(seed), read_faces(dice), rounds)))
+    return Story(
+        **vars(play_out(_loaded(encounter), _seed(seed), read_faces(dice), rounds, reveal))
+    )
 
 
 def check(source: Source) -> list[str]:

@@ -98,6 +98,8 @@ def test_cyrillic_windows_file_keeps_its_names(tmp_path):
         ),
         ('"micle"', '"micle"\n[rules]\nline_start = 5', "Kai.position", "off the line"),
         ('"micle"', '"micle"\nrules = 5', "line 3, rules", "not a table"),
+        ("drain = 16", "drain = 16\ntactics = []", "line 37", "Move it up"),
+        ("[[fighters.techniques]]", "[fighters.techniques]", "line 15", "double brackets"),
         ("[[fighters", "[[fighter", "line 5", "Did you mean 'fighters'"),
     ],
     ids=lambda each: each[:30],

@@ -87,3 +87,12 @@ def test_bad_change_is_blamed_on_the_change(change, message):
     error = error_from(DUEL, change)
     assert error.place == f"--set {change.partition('=')[0]}"
     assert message in str(error)
+
+
+def test_path_reaches_a_sample_that_was_picked_by_name():
+    tamsin = opening("celestial:team", "Tamsin.weapon.damage=2d6").fighters[0]
+    assert (str(tamsin.kit.weapon.damage), str(tamsin.kit.weapon.critical)) == ("2d6", "d8")
+
+
+def test_sides_path_reaches_those_who_have_the_technique():
+    assert opening("micle:team", "heroes.Cleave.drain=1").fighters[0].sheet.techniques[0].drain == 1

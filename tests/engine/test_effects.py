@@ -3,7 +3,7 @@ import pytest
 import affray
 from affray.dice.sources import FastDice
 from affray.encounter.encounter import opening_of
-from affray.engine import Because, Clock, Effect, Timed, add_effect, heal, hurt, knock_out
+from affray.engine import Because, Clock, Effect, Pool, Timed, add_effect, heal, hurt, knock_out
 from affray.engine.actions import Tactics
 from affray.engine.flow import advance, begin, enlist
 from affray.engine.keys import Vocabulary
@@ -11,7 +11,7 @@ from tests.staging import celestial, celestial_tables, micle
 
 
 def effect(fight, **keys):
-    vocabulary = Vocabulary(fight.system.stats, fight.system.rolls)
+    vocabulary = Vocabulary(fight.stats, fight.system.rolls)
     return Effect.model_validate({"on": "self"} | keys, context=vocabulary)
 
 
@@ -146,3 +146,17 @@ def test_sentence_can_withhold_a_fighters_values():
     hurt(fight, fight.fighters[1], 7, fight.fighters[0], Because("a blow"))
     assert fight.log[0].withholding({1}).sentence() == "B takes 7: a blow. ? → ? HP."
     assert fight.log[0].withholding({0}).sentence() == "B takes 7: a blow. 40 → 33 HP."
+
+
+def test_what_was_spent_stays_spent_as_a_maximum_comes_and_goes():
+    pool = Pool("energy", left=0, size=20)
+    for size, left in [(0, 0), (20, 0), (50, 30)]:
+        pool.resize(size)
+        assert pool.left == left
+
+
+def test_effect_for_the_rest_of_the_turn_ticks_once():
+    cost = {"name": "Strain", "effect": {"on": "self", "turns": 0, "tick": -4}}
+    fight = micle({"techniques": [cost]})
+    fight.play("use Strain")
+    assert (fight["A"].taken, fight.effects("A")) == (4, [])

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from affray import limits
 from affray.analysis.paths import outcomes
 from affray.dice.sources import FastDice
 from affray.engine.actions import NOBODY, Action, Aim
@@ -37,8 +36,8 @@ def _step(fight: AnyFight) -> None:
 
 def _unhurried(fight: AnyFight) -> AnyFight:
     copy = clone(fight)
-    copy.rules = fight.rules.model_copy(update={"max_rounds": limits.NUMBER})
-    copy.log = None
+    copy.rules = fight.rules.model_copy(update={"max_rounds": fight.rules.max_rounds + 10})
+    copy.log, copy.stop_after = None, 0
     return copy
 
 
@@ -49,8 +48,10 @@ def is_stalemate(fight: AnyFight) -> bool:
     while unexplored:
         for _, after in outcomes(unexplored.pop(), _step):
             effort += len(fight.fighters)
-            if after.over or _harm(after) > harm or effort > _EFFORT:
+            if _harm(after) > harm or effort > _EFFORT:
                 return False
+            if after.over:  # no turn came in all the rounds that there are
+                continue
             key = situation(after)
             if key not in seen:
                 seen.add(key)
@@ -85,24 +86,25 @@ def why_stuck(fight: AnyFight) -> list[str]:
     tried: dict[int, dict[str, None]] = defaultdict(dict)
     passed_up: dict[int, dict[str, None]] = defaultdict(dict)
     refused: dict[int, list[str]] = {}
+    judged: set[int] = set()
     while advance(copy) and copy.round <= 3:
         me, chosen = chooser(copy), choose(copy)
         if copy.system.aim(me, chosen) == Aim.ENEMY:
             tried[me.id][_quoted(copy, me, chosen)] = None
-        reasons = {attack: refusal(copy, me, attack) for attack in _attacks(copy, me)}
-        passed_up[me.id] |= {_quoted(copy, me, a): None for a, why in reasons.items() if not why}
-        if reasons:
-            refused.setdefault(me.id, list(dict.fromkeys(reasons.values())))
+        reasons = {_quoted(copy, me, each): refusal(copy, me, each) for each in _attacks(copy, me)}
+        passed_up[me.id] |= {attack: None for attack, why in reasons.items() if not why}
+        if me.id not in judged:  # at the first chance to attack, before the turn is used up
+            refused[me.id] = [f"{attack}: {why}" for attack, why in reasons.items() if why]
+            judged.update([me.id] if reasons else [])
         act(copy, chosen)
 
     def reason(me: Fighter) -> str:
+        refusals = "".join(f" No {each}." for each in refused.get(me.id, ())[:3])
         if tried[me.id]:
-            return f"{me.name}'s {listing(tried[me.id])} cannot get any damage through."
+            return f"{me.name}'s {listing(tried[me.id])} cannot get any damage through.{refusals}"
         if passed_up[me.id]:
             return f"{me.name}'s tactics never choose {listing(passed_up[me.id], 'or')}."
-        return (
-            f"{me.name} cannot attack: {', and '.join(refused.get(me.id, ['no turn comes'])[:3])}."
-        )
+        return f"{me.name} {'cannot attack' if me.id in refused else 'gets no turn'}.{refusals}"
 
     return [reason(me) for me in fight.fighters if me.standing][:_MOST_EXPLAINED]
 

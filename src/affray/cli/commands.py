@@ -79,6 +79,7 @@ def run(
     format: Annotated[
         Literal["text", "markdown", "bbcode"], Parameter(help="How to mark up the narration.")
     ] = "text",
+    reveal: Annotated[bool, Parameter(help="Show hidden rolls. The dice stay the same.")] = False,
     set: Set = None,
     json: Json = False,
 ) -> None:
@@ -86,7 +87,7 @@ def run(
     from affray import api
     from affray.encounter.loading import load
 
-    story = api.run(load(encounter, set or ()), seed=seed, dice=dice, rounds=rounds)
+    story = api.run(load(encounter, set or ()), seed=seed, dice=dice, rounds=rounds, reveal=reveal)
     print(_as_json(story.to_dict()) if json else story.render(format))
     sys.stdout.flush()
     if story.unused_dice:

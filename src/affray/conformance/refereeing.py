@@ -94,7 +94,7 @@ def _check_narration(fight: AnyFight) -> None:
     rolls = list(dice_of(fight).rolls)
     for event in fight.log or ():
         require(event.withholding(range(len(fight.fighters))).sentence(), f"{event.kind} is silent")
-    lines = tell(fight)
+    lines = tell(fight, reveal=True)
     text = "\n".join(line.text for line in lines)
     for roll in rolls:
         require(str(roll.result) in text, f"no sentence shows the {roll.label} roll")
@@ -151,7 +151,7 @@ def _edit(fight: AnyFight, random: Random) -> None:
 
 
 def _random_effect(fight: AnyFight, random: Random) -> Effect:
-    stats, rolls = fight.system.stats, fight.system.rolls
+    stats, rolls = fight.stats, fight.system.rolls
     table = {
         "on": "self",
         "bonus": {random.choice(stats): random.randint(-8, 8)},

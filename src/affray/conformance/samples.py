@@ -93,8 +93,9 @@ def _add_tactics(sample: Sample, random: Random) -> None:
     for me, table in zip(fight.fighters, sample.tables["fighters"], strict=True):
         offered, orders = fight.system.offer(fight, me), []
         for action in random.sample(offered, min(4, len(offered))):
-            aimed = fight.system.aim(me, action) != Aim.NONE
-            order = spell(fight, me, action, random.choice(list(Pick)) if aimed else Pick.USUAL)
+            aim = fight.system.aim(me, action)
+            aimed, picks = aim != Aim.NONE, [p for p in Pick if p != Pick.SELF or aim == Aim.ALLY]
+            order = spell(fight, me, action, random.choice(picks) if aimed else Pick.USUAL)
             whose = random.choice(("", "target.")) if aimed else ""
             test = (
                 f" if {whose}{random.choice(gauges)} {random.choice('<>')} {random.randrange(100)}%"

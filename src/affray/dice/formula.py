@@ -76,6 +76,11 @@ class Formula:
     def number(self) -> int:
         return self.nodes[-1].left // self.nodes[-1].right if self.is_number else 0
 
+    @cached_property
+    def stats(self) -> tuple[int, ...]:
+        """The indices of the stats that it reads."""
+        return tuple(dict.fromkeys(node.left for node in self.nodes if node.op == Op.STAT))
+
     def value(self, stats: Sequence[int]) -> int:
         if self.is_number:
             return self.number

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from affray.dice.notation import Dice
-from affray.dice.sources import DiceSource
+from affray.dice.sources import DiceSource, Scoring
 from affray.errors import AffrayError
 from affray.words import plural, quoted
 
@@ -38,10 +38,11 @@ class Rolled(int):
     """A roll's result. To rules it is a number; in a sentence it shows its faces: `9 (d12)`."""
 
     working: str
+    faces: tuple[int, ...]
 
-    def __new__(cls, result: int, working: str = "") -> Self:
+    def __new__(cls, result: int, working: str = "", faces: tuple[int, ...] = ()) -> Self:
         rolled = super().__new__(cls, result)
-        rolled.working = working
+        rolled.working, rolled.faces = working, faces
         return rolled
 
     def __str__(self) -> str:
@@ -51,8 +52,16 @@ class Rolled(int):
 class RollRecord(NamedTuple):
     label: str
     roller: int
-    faces: tuple[int, ...]
     result: Rolled
+
+
+def faces_of(roll: int) -> tuple[int, ...]:
+    """For sentences only: a rule that looked at single faces could not be compiled."""
+    return roll.faces if isinstance(roll, Rolled) else ()
+
+
+def _twice(advantage: int) -> str:
+    return f" twice, the {'better' if advantage > 0 else 'worse'}" if advantage else ""
 
 
 @dataclass(slots=True)
@@ -100,17 +109,22 @@ class RecordedDice(DiceSource):
         self._whims += 1
         return self._keyed(b"whim %d" % self._whims, count)
 
-    def die(self, sides: int) -> int:
-        self._notation = f"d{sides}" if sides > 0 else "no die"
-        return DiceSource.die(self, sides)
+    def die(self, sides: int, advantage: int = 0) -> int:
+        self._notation = f"d{sides}{_twice(advantage)}" if sides > 0 else "no die"
+        return DiceSource.die(self, sides, advantage)
 
-    def total(self, dice: Dice) -> int:
-        self._notation = str(dice) if dice.handfuls else ""
-        return DiceSource.total(self, dice)
+    def total(self, dice: Dice, advantage: int = 0) -> int:
+        self._notation = f"{dice}{_twice(advantage)}" if dice.handfuls else ""
+        return DiceSource.total(self, dice, advantage)
 
-    def successes(self, count: int, sides: int, at_least: int) -> int:
+    def successes(self, count: int, scoring: Scoring) -> int:
+        sides, at_least, top, _ = scoring
         self._notation = f"{count}d{sides} for {at_least}{'+' if at_least < sides else ''}"
-        return DiceSource.successes(self, count, sides, at_least)
+        if top != 1:
+            self._notation += f", {sides}s count {top}"
+        if count == 0:
+            self._notation = "no dice"
+        return DiceSource.successes(self, count, scoring)
 
     def announce(self, label: int, roller: int) -> None:
         self._label, self._roller, self._faces = self.labels[label], roller, ()
@@ -122,8 +136,8 @@ class RecordedDice(DiceSource):
             working += ": " + ", ".join(map(str, self._faces))
         if bonus:
             working = f"{working or drawn}, {bonus:+} from effects"
-        rolled = Rolled(drawn + bonus, working)
-        self.rolls.append(RollRecord(self._label, self._roller, self._faces, rolled))
+        rolled = Rolled(drawn + bonus, working, self._faces)
+        self.rolls.append(RollRecord(self._label, self._roller, rolled))
         return rolled
 
     def _keyed(self, message: bytes, count: int) -> int:

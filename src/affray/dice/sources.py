@@ -1,13 +1,26 @@
 """Where chance comes from. The source behind a fight decides whether it is refereed or measured."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from affray.dice.notation import Dice
 
 Bits = Annotated[int, "unsigned"]  # 64 bits that wrap, where other numbers would overflow
 _MASK = 0xFFFFFFFFFFFFFFFF
 _GAMMA = 0x9E3779B97F4A7C15
+
+
+class Scoring(NamedTuple):
+    """How each die of a pool counts."""
+
+    sides: int
+    at_least: int  # the least face that is a success
+    top: int = 1  # successes for the top face
+    botch: int = 0  # successes that a 1 takes away
+
+
+def _kept(first: int, second: int, advantage: int) -> int:
+    return max(first, second) if advantage > 0 else min(first, second)
 
 
 @dataclass(slots=True)
@@ -26,22 +39,34 @@ class DiceSource:
         """A random tactic's pick, from 0 to `count - 1`."""
         return self.lot(count)
 
-    def die(self, sides: int) -> int:
+    def die(self, sides: int, advantage: int = 0) -> int:
         """One die; with no sides there is nothing to roll, and it counts 0."""
-        return self.face(sides) if sides > 0 else 0
+        if sides <= 0:
+            return 0
+        face = self.face(sides)
+        return _kept(face, self.face(sides), advantage) if advantage else face
 
-    def total(self, dice: Dice) -> int:
+    def total(self, dice: Dice, advantage: int = 0) -> int:
+        """With advantage above 0 the better of two totals, and below 0 the worse."""
+        total = self._sum(dice)
+        return _kept(total, self._sum(dice), advantage) if advantage else total
+
+    def successes(self, count: int, scoring: Scoring) -> int:
+        successes = 0
+        for _ in range(count):
+            face = self.face(scoring.sides)
+            if face >= scoring.at_least:
+                successes += scoring.top if face == scoring.sides else 1
+            elif face == 1:
+                successes -= scoring.botch
+        return successes
+
+    def _sum(self, dice: Dice) -> int:
         total = dice.plus
         for handful in dice.handfuls:
             for _ in range(handful.count):
                 total += handful.sign * self.face(handful.sides)
         return total
-
-    def successes(self, count: int, sides: int, at_least: int) -> int:
-        successes = 0
-        for _ in range(count):
-            successes += self.face(sides) >= at_least
-        return successes
 
     def announce(self, label: int, roller: int) -> None:
         """Hear what the next draw is for."""

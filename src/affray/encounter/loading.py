@@ -73,15 +73,16 @@ def build(
                 rules.table.setdefault(name, deepcopy(info.default))
     entries = roster(top, rules, overrides)
 
-    vocabulary = Vocabulary(system.stats, system.rolls)
+    stats = _stats(system, entries)
     with rules.checking():
-        settings = validate(system.settings, rules.table, vocabulary)
+        settings = validate(system.settings, rules.table, Vocabulary(stats, system.rolls))
+    vocabulary = Vocabulary(stats, system.rolls, system.pools, settings)
     sheets = [_sheet(entry, system, vocabulary) for entry in entries]
     _check_names(entries, sheets)
     with top.checking("fighters"):
         sides = _sides(sheets)
 
-    fight = system.state(system=system, rules=settings, dice=DiceSource())
+    fight = system.state(system=system, rules=settings, dice=DiceSource(), stats=stats)
     _lay_line(fight, entries, sheets)
     for entry, sheet in zip(entries, sheets, strict=True):
         with entry.checking():
@@ -89,6 +90,11 @@ def build(
         for path, formula in sheet.find_all(Formula):
             with entry.checking(*path):
                 formula.value(me.stats)
+        for path, effect in sheet.find_all(Effect):
+            with entry.checking(*path, "name"):
+                if fold(effect.name) in system.effects:
+                    cause = f"the rules have an effect of their own called '{effect.name}'"
+                    raise AffrayError(cause, "Give this one another name.")
     effects = {effect.name: None for sheet in sheets for _, effect in sheet.find_all(Effect)}
     for entry, me in zip(entries, fight.fighters, strict=True):
         with entry.checking("tactics"):
@@ -103,6 +109,13 @@ def _system_of(top: Entry) -> System:
             options = listing((f'system = "{name}"' for name in system_names()), "or")
             raise AffrayError("'system' is missing", f"Begin the file with {options}.")
         return find_system(str(top.table["system"]))
+
+
+def _stats(system: System, entries: list[Entry]) -> tuple[str, ...]:
+    """The system's, then any that a sheet names. On the other sheets, those count 0."""
+    tables = [entry.table.get(key) for entry in entries for key in system.free_stats]
+    named = [name for table in tables if isinstance(table, dict) for name in table]
+    return tuple(dict.fromkeys([*system.stats, *named]))
 
 
 def _sheet(entry: Entry, system: System, vocabulary: Vocabulary) -> Sheet:

@@ -26,7 +26,10 @@ class Override:
         path = _path_in(table, steps.split("."))
         holder: Any = table
         for step in path[:-1]:
-            holder = holder.setdefault(step, {}) if isinstance(holder, dict) else holder[step]
+            inner = holder.setdefault(step, {}) if isinstance(holder, dict) else holder[step]
+            if isinstance(inner, str):  # a sample that was picked by its name alone
+                inner = holder[step] = {"name": inner}
+            holder = inner
             if not isinstance(holder, dict | list):
                 raise AffrayError(f"'{step}' is a single value", "End the path there.")
         holder[path[-1]] = deepcopy(self.value)
@@ -76,6 +79,11 @@ def split_owner(path: str, names: Iterable[str]) -> tuple[str, str]:
     )
 
 
+def has_named(table: dict[str, Any], steps: str) -> bool:
+    """Whether the path starts with the name of something in a fighter's table."""
+    return any(fold(steps).startswith(f"{fold(name)}.") for name in _named_in(table))
+
+
 def _path_in(node: Any, steps: list[str]) -> KeyPath:
     """Keys stand for themselves, and a name for the table of that name in any list."""
     if not steps:
@@ -97,6 +105,10 @@ def _path_in(node: Any, steps: list[str]) -> KeyPath:
     return (step, *_path_in(node.get(step) if isinstance(node, dict) else None, steps[1:]))
 
 
+def _is_sample(path: KeyPath, item: object) -> bool:
+    return isinstance(item, str) and isinstance(path[-1], int) and path[0] != "tactics"
+
+
 def _named_in(node: Any) -> dict[str, tuple[KeyPath, Any]]:
     found: list[tuple[KeyPath, Any]] = []
     if isinstance(node, list):
@@ -106,5 +118,6 @@ def _named_in(node: Any) -> dict[str, tuple[KeyPath, Any]]:
             found.append(((key,), value))
             if isinstance(value, list):
                 found += [((key, index), item) for index, item in enumerate(value)]
+    found = [(path, {"name": item} if _is_sample(path, item) else item) for path, item in found]
     tables = [(path, item) for path, item in found if isinstance(item, dict) and "name" in item]
     return {str(item["name"]): (path, item) for path, item in tables}

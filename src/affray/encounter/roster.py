@@ -8,7 +8,7 @@ from typing import Any
 
 from affray import limits
 from affray.encounter.document import Document
-from affray.encounter.overrides import Override, split_owner
+from affray.encounter.overrides import Override, has_named, split_owner
 from affray.engine.keys import read_name, read_number
 from affray.errors import AffrayError, KeyPath
 from affray.words import fold
@@ -116,7 +116,9 @@ def _apply(overrides: Sequence[Override], fighters: list[Entry], rules: Entry) -
         try:
             owner, steps = split_owner(override.path, (name for n in namings for name, _ in n))
             reached = ([entry for name, entry in n if fold(name) == owner] for n in namings)
-            for entry in next(filter(None, reached)):
+            entries = next(filter(None, reached))
+            # `heroes.Cleave.drain` is for those of the heroes who have a Cleave.
+            for entry in [e for e in entries if has_named(e.table, steps)] or entries:
                 entry.override(override, steps)
         except AffrayError as error:
             error.place = override.place

@@ -5,12 +5,14 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from affray import limits
-from affray.engine.actions import Aim, Condition, Gauge, Order, Tactics
+from affray.engine.actions import NOBODY, Aim, Condition, Gauge, Order, Pick, Tactics
 from affray.engine.fighter import Fighter
+from affray.engine.judge import wrong_side
 from affray.engine.keys import read_number
 from affray.engine.phrases import read_order
 from affray.engine.sheet import effect_tag
 from affray.engine.state import AnyFight
+from affray.engine.tactics import first_meant
 from affray.errors import AffrayError
 from affray.words import fold, plain, quoted, suggest
 
@@ -48,18 +50,27 @@ def read_tactics(fight: AnyFight, me: Fighter, given: object, effects: Collectio
 
 def _entry(fight: AnyFight, me: Fighter, text: str, effects: Collection[str]) -> Order:
     try:
-        return read_order(fight, me, text)  # whole first, as a name may hold an "if"
+        return _order(fight, me, text)  # whole first, as a name may hold an "if"
     except AffrayError:
         parts = re.fullmatch(r"(.*) if (.*)", text, re.IGNORECASE)
         if not parts or len(text) > limits.COMMAND_LENGTH:
             raise
-    order = read_order(fight, me, parts[1])
+    order = _order(fight, me, parts[1])
     is_one_name = fold(parts[2].removeprefix("not ")) in map(fold, effects)
     clauses = [parts[2]] if is_one_name else re.split(r"(?i) and ", parts[2])
     conditions = tuple(_condition(fight, clause, effects) for clause in clauses)
     if any(c.of_target for c in conditions) and order.aim == Aim.NONE:
         raise AffrayError(f"'{parts[1]}' has no target to test", "Leave out 'target.'.")
     return replace(order, conditions=conditions)
+
+
+def _order(fight: AnyFight, me: Fighter, text: str) -> Order:
+    order = read_order(fight, me, text)
+    if order.action.target != NOBODY or order.pick == Pick.SELF:
+        target = fight.fighters[first_meant(fight, me, order)]
+        if reason := wrong_side(me, order.aim, target):
+            raise AffrayError(f"{quoted(text)} can never be legal: {reason}", "Name someone else.")
+    return order
 
 
 def _condition(fight: AnyFight, text: str, effects: Collection[str]) -> Condition:
@@ -75,6 +86,11 @@ def _condition(fight: AnyFight, text: str, effects: Collection[str]) -> Conditio
         gauge, which = Gauge.POOL, pools.index(name)
     elif name in map(fold, effects):
         gauge, which = Gauge.EFFECT, effect_tag(name)
+    elif name.rpartition(".")[0] in (fold(fighter.name) for fighter in fight.fighters):
+        raise AffrayError(
+            "a condition can test only oneself or the target",
+            "Name that fighter in the command, and test 'target.health' or the like.",
+        )
     else:
         raise AffrayError(
             f"{quoted(clause['gauge'])} is not health, a pool or an effect",

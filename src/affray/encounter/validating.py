@@ -28,6 +28,9 @@ def validate(kind: type[K], table: object, vocabulary: Vocabulary) -> K:
         raise AffrayError(ours.cause, ours.fix, path=(*path, *ours.path))
     if problem["type"] == "missing":
         raise AffrayError(f"'{path[-1]}' is missing", f"Add {path[-1]} = ...", path=path[:-1])
+    if problem["type"] == "tuple_type" and isinstance(problem["input"], dict):
+        fix = f"Use double brackets, as in [[fighters.{path[-1]}]], or put [ ] around the table."
+        raise AffrayError("this is one table, and should be a list of them", fix, path=path)
     if expected := _EXPECTED.get(problem["type"].partition("_")[0]):
         raise AffrayError(
             f"{quoted(problem['input'])} is not {expected[0]}", expected[1], path=path

@@ -2,16 +2,18 @@
 
 from affray.dice.formula import Formula
 from affray.dice.notation import Dice, Handful
+from affray.dice.recorded import faces_of
+from affray.dice.sources import Scoring
 from affray.engine.actions import NOBODY, Action, Aim, Way
-from affray.engine.commands import Amount, Command, Direction, Item, Target
-from affray.engine.effects import add_effect, count_effects, effect_worth, end_effect, start_effect
-from affray.engine.events import Event, Own, Reveals, Theirs, less
+from affray.engine.checks import Check, pass_check
+from affray.engine.commands import Amount, Command, Direction, Item, Target, listed_under
+from affray.engine.contests import Contender, Outcome, contest
+from affray.engine.effects import add_effect, bestow, count_effects, end_effect, start_effect
+from affray.engine.events import Event, Own, Reveals, Theirs, less, plus
 from affray.engine.fighter import Fighter, Pool
 from affray.engine.health import Because, cannot_pay, heal, hurt, knock_out, pay, set_max_health
 from affray.engine.hints import out_of_line
-from affray.engine.judge import refusal
 from affray.engine.keys import (
-    Change,
     Count,
     DiceKey,
     FormulaKey,
@@ -21,27 +23,53 @@ from affray.engine.keys import (
     Named,
     Number,
     Positive,
-    StatChanges,
+    Vocabulary,
     between,
-    changes_to,
     key,
-    table_of,
+    refuse_near_miss,
 )
 from affray.engine.line import cannot_go, cannot_move, distance, move, out_of_reach
-from affray.engine.orders import Initiative, TurnOrder
-from affray.engine.settings import Mark, Rule, Settings, setting
+from affray.engine.orders import Initiative, Slots, TurnOrder
+from affray.engine.settings import BORROWED, HOUSE_RULE, READING, RULEBOOK, Rule, Settings, setting
 from affray.engine.sheet import ANYWHERE, Ability, Bearer, Effect, Sheet, with_bonuses
 from affray.engine.state import Clock, FightState, Timed
 from affray.engine.system import DRAW, OPEN, System
-from affray.engine.tactics import most_hurt_ally, nearest_enemy, weakest_enemy
+from affray.engine.tables import (
+    Change,
+    Samples,
+    StatChanges,
+    StatName,
+    changes_to,
+    sampled_from,
+    table_of,
+)
+from affray.engine.tactics import nearest_enemy, usual_target
+from affray.engine.timeline import A_TURN, Entry, Timeline, precedence
+from affray.engine.weighing import (
+    HOPELESS,
+    TENTHS,
+    Option,
+    aimed,
+    better,
+    effect_worth,
+    healing_worth,
+    mean,
+)
 from affray.errors import AffrayError
-from affray.words import fold
+from affray.words import fold, listing
 
 __all__ = [
     "ANYWHERE",
+    "A_TURN",
+    "BORROWED",
     "DRAW",
+    "HOPELESS",
+    "HOUSE_RULE",
     "NOBODY",
     "OPEN",
+    "READING",
+    "RULEBOOK",
+    "TENTHS",
     "Ability",
     "Action",
     "AffrayError",
@@ -50,13 +78,16 @@ __all__ = [
     "Bearer",
     "Because",
     "Change",
+    "Check",
     "Clock",
     "Command",
+    "Contender",
     "Count",
     "Dice",
     "DiceKey",
     "Direction",
     "Effect",
+    "Entry",
     "Event",
     "FightState",
     "Fighter",
@@ -67,51 +98,70 @@ __all__ = [
     "Item",
     "Keys",
     "Keyword",
-    "Mark",
     "Name",
     "Named",
     "Number",
+    "Option",
+    "Outcome",
     "Own",
     "Pool",
     "Positive",
     "Reveals",
     "Rule",
+    "Samples",
+    "Scoring",
     "Settings",
     "Sheet",
+    "Slots",
     "StatChanges",
+    "StatName",
     "System",
     "Target",
     "Theirs",
     "Timed",
+    "Timeline",
     "TurnOrder",
+    "Vocabulary",
     "Way",
     "add_effect",
+    "aimed",
+    "bestow",
+    "better",
     "between",
     "cannot_go",
     "cannot_move",
     "cannot_pay",
     "changes_to",
+    "contest",
     "count_effects",
     "distance",
     "effect_worth",
     "end_effect",
+    "faces_of",
     "fold",
     "heal",
+    "healing_worth",
     "hurt",
     "key",
     "knock_out",
     "less",
-    "most_hurt_ally",
+    "listed_under",
+    "listing",
+    "mean",
     "move",
     "nearest_enemy",
     "out_of_line",
     "out_of_reach",
+    "pass_check",
     "pay",
-    "refusal",
+    "plus",
+    "precedence",
+    "refuse_near_miss",
+    "sampled_from",
     "set_max_health",
     "setting",
     "start_effect",
     "table_of",
-    "weakest_enemy",
+    "usual_target",
     "with_bonuses",
 ]

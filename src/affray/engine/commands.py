@@ -13,9 +13,20 @@ class Item:
     noun: str  # as in errors: "defensive technique"
     names: Callable[[Any], Mapping[str, int]]  # (fighter): each name, with its index
     optional: bool = False
+    # (fighter, index): whether its player may know of it. If not, no message gives it away.
+    is_known: Callable[[Any, int], bool] = lambda me, index: True
 
     def __str__(self) -> str:
         return f"[{self.label}]" if self.optional else self.label
+
+
+def listed_under(
+    key: str, wanted: Callable[[Any], object] = lambda each: True
+) -> Callable[[Any], dict[str, int]]:
+    """For `Item.names`: the wanted things in one list of the sheet."""
+    return lambda me: {
+        str(each.name): index for index, each in enumerate(getattr(me.sheet, key)) if wanted(each)
+    }
 
 
 @dataclass(frozen=True)

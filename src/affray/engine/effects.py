@@ -4,7 +4,7 @@ from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.health import Because, heal, hurt
 from affray.engine.hints import out_of_line
-from affray.engine.sheet import Effect
+from affray.engine.sheet import Bearer, Effect
 from affray.engine.state import AnyFight, Clock, Timed
 from affray.words import plural
 
@@ -77,8 +77,22 @@ def start_effect(fight: AnyFight, effect: Effect, bearer: Fighter, source: Fight
     clock = Clock.NEVER if effect.endless else Clock.TURNS
     timed = Timed(effect, bearer.id, source.id, clock, bearer.id, effect.length, ticking=ticking)
     add_effect(fight, timed)
+    # What lands as its bearer's turn opens counts that turn; what they start has more to come.
+    counts_now = source.id != bearer.id or (clock == Clock.TURNS and effect.length == 0)
+    if counts_now and fight.turn == bearer.id and bearer.standing and not fight.over:
+        fight.effects[-1] = timed._replace(left=timed.left - 1, ticking=True)
+        if effect.stun:
+            fight.end_turn()
     if replaced and not effect.bonus:  # the one that it replaced may have had a bonus
         rederive(fight, bearer)
+
+
+def bestow(
+    fight: AnyFight, effect: Effect | None, me: Fighter, target: Fighter, lands: bool
+) -> None:
+    """Start an ability's effect, if it has one: on its user, or on a target that it lands on."""
+    if effect is not None and (lands or effect.on == Bearer.SELF):
+        start_effect(fight, effect, me if effect.on == Bearer.SELF else target, me)
 
 
 @out_of_line
@@ -142,14 +156,3 @@ def effects_at_round_end(fight: AnyFight) -> None:
             end_effect(fight, index)
         else:
             index += 1
-
-
-def effect_worth(effect: Effect, turn_worth: int) -> int:
-    """A rough measure for tactics, in points of health, given what a whole turn is worth."""
-    each_turn = abs(effect.tick) + (turn_worth if effect.stun else 0)
-    for change in effect.bonus:
-        each_turn += abs(change.amount)
-    for change in effect.rolls:
-        each_turn += abs(change.amount)
-    horizon = 4  # turns further off than this may never come
-    return each_turn * (horizon if effect.endless else min(max(1, effect.length), horizon))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
-from typing import Annotated, NamedTuple, Self, dataclass_transform, get_type_hints
+from copy import copy
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple, Self, dataclass_transform, get_type_hints
 
 
 class Reveals(NamedTuple):
@@ -28,6 +29,8 @@ class Withheld(int):
 class Event:
     """A subclass lists its fields as a dataclass does. Compiled rules never build one."""
 
+    hidden = False  # from players. A subclass may make it a field, which must then be its last
+
     def __init_subclass__(cls) -> None:
         dataclass(cls)
 
@@ -40,15 +43,22 @@ class Event:
 
     def withholding(self, hidden: Collection[int]) -> Self:
         """This event, without the values of the fighters with these ids."""
-        changes: dict[str, object] = {}
+        event = copy(self)
         for name, hint in get_type_hints(type(self), include_extras=True).items():
             value = getattr(self, name)
             if isinstance(value, Event):
-                changes[name] = value.withholding(hidden)
+                setattr(event, name, value.withholding(hidden))
             for mark in getattr(hint, "__metadata__", ()):
                 if isinstance(mark, Reveals) and getattr(self, mark.whose).id in hidden:
-                    changes[name] = Withheld(1)  # not 0, so that no term drops out of a sum
-        return replace(self, **changes)
+                    setattr(event, name, _withheld(value))
+        return event
+
+
+def _withheld(value: Any) -> Any:
+    if isinstance(value, tuple):
+        parts = map(_withheld, value)
+        return tuple(parts) if type(value) is tuple else type(value)(*parts)
+    return Withheld(1) if isinstance(value, int) else value  # not 0, so no term drops from a sum
 
 
 def less(amount: int, what: str) -> str:
@@ -56,3 +66,9 @@ def less(amount: int, what: str) -> str:
     if not amount:
         return ""
     return f" - {amount} {what}" if amount > 0 else f" + {-amount} {what}"
+
+
+def plus(amount: int, what: str) -> str:
+    if not amount:
+        return ""
+    return f" + {amount} {what}" if amount > 0 else f" - {-amount} {what}"

@@ -13,12 +13,16 @@ class Pool:
     name: str
     left: int = 0
     size: int = 0
+    owed: int = 0  # what was spent beyond a maximum that has since shrunk
 
     def resize(self, size: int) -> None:
         """Change the maximum. What was spent stays spent."""
         size = max(0, size)
-        self.left = max(0, self.left + size - self.size)
-        self.size = size
+        left = self.left - self.owed + size - self.size
+        self.left, self.owed, self.size = max(0, left), max(0, -left), size
+
+    def refill(self) -> None:
+        self.left, self.owed = self.size, 0
 
 
 @dataclass(slots=True, kw_only=True, eq=False)
@@ -42,3 +46,7 @@ class Fighter:
 
     dealt: int = 0
     taken: int = 0
+
+    def can_fight(self, other: "Fighter") -> bool:
+        """Whether the other is an enemy who is still standing."""
+        return other.standing and other.side != self.side

@@ -17,6 +17,7 @@ from affray.engine.events import Event
 from affray.engine.fighter import Fighter, Pool
 from affray.engine.sheet import Sheet
 from affray.engine.state import AnyFight
+from affray.engine.system import DRAW
 from affray.errors import AffrayError
 
 
@@ -46,6 +47,7 @@ def enlist(fight: AnyFight, sheet: Sheet, side: int, tactics: Tactics) -> Fighte
     me = fight.system.enlist(sheet, fight.rules)
     me.id, me.name, me.side, me.tactics = len(fight.fighters), sheet.name, side, tactics
     me.position = max(fight.line_start, min(sheet.position, fight.line_end))
+    me.base += (0,) * (len(fight.stats) - len(me.base))
     me.stats = list(me.base)
     me.pools = [Pool(name) for name in fight.system.pools]
     fight.fighters.append(me)
@@ -54,7 +56,6 @@ def enlist(fight: AnyFight, sheet: Sheet, side: int, tactics: Tactics) -> Fighte
 
 
 def begin(fight: AnyFight) -> None:
-    fight.system.begin(fight)
     for me in fight.fighters:
         fight.system.join(fight, me)
 
@@ -84,7 +85,7 @@ def act(fight: AnyFight, action: Action) -> None:
     if fight.choices_made > limits.CHOICES_A_TURN:
         raise AffrayError(
             f"{me.name}'s turn has gone past the limit of {limits.CHOICES_A_TURN:,} choices",
-            "Look for an action that costs nothing, and tactics that repeat it.",
+            "Look for tactics that repeat a free action, or for that many attacks to answer.",
         )
     fight.system.apply(fight, me, action)
 
@@ -113,13 +114,16 @@ def _end_turn(fight: AnyFight, me: Fighter) -> None:
 
 
 def _next_round(fight: AnyFight) -> None:
-    if fight.round:
+    if fight.round and not fight.over:
+        fight.system.end_round(fight)
         effects_at_round_end(fight)
     if fight.over:
         return
     if fight.round >= fight.rules.max_rounds:
-        fight.call_draw()
-        return
-    fight.round += 1
-    fight.note(RoundBegan(fight.round))
-    fight.order.begin_round(fight)
+        fight.conclude(DRAW)
+    elif fight.stop_after and fight.round == fight.stop_after:
+        fight.result = DRAW
+    else:
+        fight.round += 1
+        fight.note(RoundBegan(fight.round))
+        fight.order.begin_round(fight)

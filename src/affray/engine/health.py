@@ -106,7 +106,7 @@ def knock_out(fight: AnyFight, me: Fighter) -> None:
         me.standing = False
         fight.note(Fell(me))
         fight.system.leave(fight, me)
-        fight.result = fight.system.winner(fight)
+        fight.conclude(fight.system.winner(fight))
 
 
 def cannot_pay(me: Fighter, pool: Pool, amount: int, what: str) -> str:

@@ -22,13 +22,17 @@ def refusal(fight: AnyFight, me: Fighter, action: Action) -> str:
 def target_refusal(fight: AnyFight, me: Fighter, action: Action, aim: Aim, target: Fighter) -> str:
     if not target.standing:
         return f"{target.name} is out of the fight"
+    return wrong_side(me, aim, target) or fight.system.target_refusal(fight, me, action, target)
+
+
+def wrong_side(me: Fighter, aim: Aim, target: Fighter) -> str:
     if aim == Aim.ENEMY and target.side == me.side:
         return f"{target.name} is not an enemy"
     if aim == Aim.ALLY and target.side != me.side:
         return f"{target.name} is not an ally"
     if aim == Aim.LANDMARK and target.id == me.id:
         return "a move goes by someone else's position"
-    return fight.system.target_refusal(fight, me, action, target)
+    return ""
 
 
 def choices(fight: AnyFight) -> list[Action]:

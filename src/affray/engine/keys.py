@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import IntEnum
 from typing import Annotated, Any, Self, TypeVar
 
@@ -37,6 +38,12 @@ class Keys(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, given: Any) -> Any:
         if isinstance(given, Mapping):
+            if "tactics" in given:  # TOML gives a key to the last [[heading]] above it
+                raise AffrayError(
+                    "'tactics' is not directly under a fighter",
+                    "Move it up among the fighter's own keys, above any [[fighters.x]] heading.",
+                    path=("tactics",),
+                )
             refuse_unknown(given, cls.key_names(), "key")
         return given
 
@@ -66,12 +73,24 @@ def refuse_unknown(given: Mapping[str, Any], known: Sequence[str], noun: str) ->
             raise AffrayError(f"unknown {noun} {quoted(name)}", suggest(name, known), path=(name,))
 
 
+def refuse_near_miss(name: str, given: Collection[str], table: str) -> None:
+    """A name left out of a free table counts 0, but one that is nearly there is surely a slip."""
+    alike = [each for each in given if each[:1] == fold(name)[:1]]
+    close = get_close_matches(fold(name), alike, n=1, cutoff=0.8)
+    if close and fold(name) not in given:
+        raise AffrayError(
+            f"there is a '{close[0]}', but no '{name}'",
+            f"Spell them alike, or add {fold(name)} = 0 if they are meant to differ.",
+            path=(table, close[0]),
+        )
+
+
 def key(help: str, default: Any = ...) -> Any:
     """Declare a key with its line of help. A default is written as a user would write it."""
     return Field(default, description=help)
 
 
-def _read_by(read: Callable[[Any, ValidationInfo], Any], write: Callable[[Any], Any]) -> Any:
+def read_by(read: Callable[[Any, ValidationInfo], Any], write: Callable[[Any], Any]) -> Any:
     """Marks a type as read from a user's value by one function, and written back by another."""
     schema = core_schema.with_info_plain_validator_function(
         read, serialization=core_schema.plain_serializer_function_ser_schema(write)
@@ -105,10 +124,17 @@ Count = Annotated[int, between(0, limits.NUMBER)]
 Positive = Annotated[int, between(1, limits.NUMBER)]
 
 
-def read_name(value: object) -> str:
+def read_line(value: object) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise AffrayError(f"{quoted(value)} is not a name", "Put the name in quotes.")
-    name = " ".join(str(value).split())
+        raise AffrayError(f"{quoted(value)} is not text", "Put it in quotes.")
+    line = " ".join(str(value).split())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in line):
+        raise AffrayError(f"{quoted(line)} holds a control character", "Type it again.")
+    return line
+
+
+def read_name(value: object) -> str:
+    name = read_line(value)
     if not fold(name):
         raise AffrayError("the name is empty", "Write a name between the quotes.")
     if len(name) > limits.NAME_LENGTH:
@@ -116,8 +142,6 @@ def read_name(value: object) -> str:
             f"a name of {len(name):,} characters is past the limit of {limits.NAME_LENGTH}",
             "Shorten it.",
         )
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise AffrayError(f"{quoted(name)} holds a control character", "Type the name again.")
     return name
 
 
@@ -151,14 +175,14 @@ class Keyword(IntEnum):
 
     @classmethod
     def read(cls, value: object) -> Self:
-        for member in cls:
-            if fold(str(value)) == str(member):
+        for name, member in cls.__members__.items():  # with any aliases
+            if fold(str(value)) == name.lower():
                 return member
         raise AffrayError(f"{quoted(value)} is not an option", suggest(str(value), cls.words()))
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *arguments: Any) -> Any:
-        marker = _read_by(lambda value, _: cls.read(value), str)
+        marker = read_by(lambda value, _: cls.read(value), str)
         return marker.__get_pydantic_core_schema__(*arguments)
 
 
@@ -168,6 +192,8 @@ class Vocabulary:
 
     stats: tuple[str, ...]
     rolls: tuple[str, ...]
+    pools: tuple[str, ...] = ()
+    settings: Any = None
 
 
 def _text(value: object, kind: str) -> str:
@@ -182,55 +208,5 @@ def _formula(value: object, info: ValidationInfo) -> Formula:
     return read_formula(_text(value, "a formula"), info.context.stats if info.context else ())
 
 
-FormulaKey = Annotated[Formula, _read_by(_formula, str)]
-DiceKey = Annotated[Dice, _read_by(lambda value, _: read_dice(_text(value, "dice")), str)]
-
-
-def _read_numbers(given: object, known: Sequence[str], noun: str, low: int) -> dict[str, int]:
-    if not isinstance(given, Mapping):
-        raise AffrayError(f"{quoted(given)} is not a table", f"Write it like {{ {known[0]} = 2 }}.")
-    refuse_unknown(given, known, noun)
-    numbers = {}
-    for name, value in given.items():
-        try:
-            numbers[name] = read_number(value, low)
-        except AffrayError as error:
-            error.path = (name,)
-            raise
-    return numbers
-
-
-def table_of(defaults: Mapping[Any, int], low: int = 0) -> Any:
-    """Marks a `tuple[int, ...]` as a table by keyword, of which a user may change any rows."""
-    rows = {str(keyword): number for keyword, number in sorted(defaults.items())}
-
-    def read(given: object, _: ValidationInfo) -> tuple[int, ...]:
-        if isinstance(given, Mapping):
-            given = {str(name): number for name, number in given.items()}
-        return tuple((rows | _read_numbers(given, list(rows), "key", low)).values())
-
-    return _read_by(read, lambda numbers: dict(zip(rows, numbers, strict=True)))
-
-
-@dataclass(frozen=True)
-class Change:
-    """So much more of one stat, roll or cost."""
-
-    name: str
-    index: int
-    amount: int
-
-
-def changes_to(noun: str, names: Callable[[Vocabulary], Sequence[str]]) -> Any:
-    """Marks a `tuple[Change, ...]` as a table like `{ strength = 10, speed = -2 }`."""
-
-    def read(given: object, info: ValidationInfo) -> tuple[Change, ...]:
-        known = names(info.context) if info.context else ()
-        numbers = _read_numbers(given, known, noun, -limits.NUMBER)
-        return tuple(Change(name, known.index(name), amount) for name, amount in numbers.items())
-
-    return _read_by(read, lambda changes: {change.name: change.amount for change in changes})
-
-
-StatChanges = Annotated[tuple[Change, ...], changes_to("stat", lambda known: known.stats)]
-RollChanges = Annotated[tuple[Change, ...], changes_to("roll", lambda known: known.rolls)]
+FormulaKey = Annotated[Formula, read_by(_formula, str)]
+DiceKey = Annotated[Dice, read_by(lambda value, _: read_dice(_text(value, "dice")), str)]

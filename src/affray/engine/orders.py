@@ -71,3 +71,29 @@ class Initiative(TurnOrder):
             if fight.fighters[fighter].standing:
                 return fighter
         return NOBODY
+
+
+@dataclass(slots=True)
+class Slots(Initiative):
+    """Round and round the seats, one slot each, until everyone's slots for the round are spent.
+
+    The slots are a pool. A turn takes one as it begins, and rules may pay more.
+    """
+
+    pool: int = 0
+
+    def begin_round(self, fight: AnyFight) -> None:
+        self.place = 0
+        for fighter in fight.fighters:
+            fighter.pools[self.pool].refill()
+
+    def next_turn(self, fight: AnyFight) -> int:
+        for _ in range(len(self.seats)):
+            if self.place == len(self.seats):
+                self.place = 0
+            fighter: Fighter = fight.fighters[self.seats[self.place].fighter]
+            self.place += 1
+            if fighter.standing and fighter.pools[self.pool].left:
+                fighter.pools[self.pool].left -= 1
+                return fighter.id
+        return NOBODY

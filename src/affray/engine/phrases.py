@@ -135,8 +135,13 @@ class _Reader:
                     yield now.filled(at, cut)
             case Item():
                 problem = f"{self.me.name} has no {part.noun} called"
-                for item, at, cut in expect(problem, part.names(self.me)):
+                items = part.names(self.me)
+                known = {name: item for name, item in items.items() if part.is_known(self.me, item)}
+                for item, at, cut in expect(problem, known):
                     yield now.filled(at, cut, item=item)
+                for item, at, cut in self._names(items, now.at):
+                    if not cut:  # tactics may name in full what is yet to be learned
+                        yield now.filled(at, cut, item=item)
             case Direction():
                 for way, at, cut in expect("a move goes toward or away, not", _WAYS):
                     yield now.filled(at, cut, way=way)
@@ -146,7 +151,7 @@ class _Reader:
                     yield now.filled(at, cut, target=target)
                 yield from self._picks(now, names)
             case Amount():
-                yield from self._amounts(part, now)
+                yield from self._amounts(command, part, now)
         if isinstance(part, Target | Amount) or getattr(part, "optional", False):
             yield now._replace(cuts=(*now.cuts, self._is_name(now.at)))
 
@@ -162,7 +167,7 @@ class _Reader:
                 order=replace(now.order, pick=_PICKS[word])
             )
 
-    def _amounts(self, part: Amount, now: _Reading) -> Iterator[_Reading]:
+    def _amounts(self, command: Command, part: Amount, now: _Reading) -> Iterator[_Reading]:
         starts = [(None, now.at, False)]
         if part.word:
             starts = list(self._names({part.word: None}, now.at))
@@ -170,6 +175,9 @@ class _Reader:
             word = "".join(self.words[at : at + 1])
             if re.fullmatch(r"[0-9]{1,7}", word) and 1 <= int(word) <= limits.NUMBER:
                 yield now.filled(at + 1, cut, **{part.fills: int(word)})
+            elif part.word or re.fullmatch(r"-?[0-9.]+", word):
+                problem = f"that takes a whole number from 1 to {limits.NUMBER:,}, not"
+                self.misses.insert(0, _Miss(at, problem, [], command))
 
     def _names(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, bool]]:
         """Each name that the words from `at` could be: its value, its end, and if cut short."""

@@ -10,8 +10,12 @@ from affray.engine.keys import Count, Keys, Number, Positive
 
 class Mark(Enum):
     RULEBOOK = "rulebook"  # the author's
+    BORROWED = "borrowed"  # from the game that the author's builds on
     READING = "reading"  # our choice among readings that the author's text allows
     HOUSE_RULE = "house rule"  # our invention, where the text is silent
+
+
+RULEBOOK, BORROWED, READING, HOUSE_RULE = Mark
 
 
 class Rule(NamedTuple):
@@ -30,27 +34,27 @@ class Settings(Keys):
     """The `[rules]` table. A system adds its own to these."""
 
     max_rounds: Positive = setting(
-        1000, Mark.HOUSE_RULE, "A fight that is still open after this many rounds is a draw."
+        1000, HOUSE_RULE, "A fight that is still open after this many rounds is a draw."
     )
     line_margin: Count = setting(
-        60, Mark.HOUSE_RULE, "How far the line runs beyond the outermost starting positions."
+        60, HOUSE_RULE, "How far the line runs beyond the outermost starting positions."
     )
     line_start: Number | None = setting(
-        None, Mark.HOUSE_RULE, "The low end of the line, in place of the margin."
+        None, HOUSE_RULE, "The low end of the line, in place of the margin."
     )
     line_end: Number | None = setting(
-        None, Mark.HOUSE_RULE, "The high end of the line, in place of the margin."
+        None, HOUSE_RULE, "The high end of the line, in place of the margin."
     )
 
 
 COMMON_RULES = (
     Rule(
-        Mark.HOUSE_RULE,
+        HOUSE_RULE,
         "Numbers are whole and round down, and damage is never below 0. A fighter is out at 0 "
         "health. The fight ends the instant only one side has anyone standing.",
     ),
     Rule(
-        Mark.HOUSE_RULE,
+        HOUSE_RULE,
         "Fighters stand on a line, and never block each other. A move that names nobody is toward "
         "or away from the nearest enemy, and `toward` stops on reaching them. From a shared "
         "position, `away` heads for the farther end.",

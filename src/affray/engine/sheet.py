@@ -3,22 +3,15 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any
+from typing import Any, Self
 
 from pydantic import model_validator
 
 from affray import limits
-from affray.engine.keys import (
-    Change,
-    Count,
-    Keys,
-    Keyword,
-    Name,
-    Number,
-    RollChanges,
-    StatChanges,
-    key,
-)
+from affray.engine.actions import Aim
+from affray.engine.keys import Count, Keys, Keyword, Name, Number, key
+from affray.engine.tables import Change, RollChanges, StatChanges
+from affray.errors import AffrayError
 from affray.words import fold
 
 ANYWHERE = 4 * limits.NUMBER  # the longest that the line can be
@@ -75,11 +68,8 @@ def effect_tag(name: str) -> int:
     return int.from_bytes(blake2b(fold(name).encode(), digest_size=7).digest())
 
 
-class Ability(Keys):
-    """Something that a fighter can use: a technique, a talent, a spell."""
-
-    name: Name = key("What commands call it.")
-    range: Count | None = key("How far it reaches. Without this, anywhere.", None)
+class HasEffect(Keys):
+    name: Name = key("What it is called.")
     effect: Effect | None = key("A timed effect that it starts.", None)
 
     @model_validator(mode="before")
@@ -89,13 +79,41 @@ class Ability(Keys):
             return {**given, "effect": {"name": given.get("name", "effect"), **given["effect"]}}
         return given
 
+    def has(self, *keys: str) -> bool:
+        """Whether the user wrote any of these keys."""
+        return not self.model_fields_set.isdisjoint(keys)
+
+
+class Ability(HasEffect):
+    """Something that a fighter can use: a technique, a talent, a spell."""
+
+    range: Count | None = key("How far it reaches. Without this, anywhere.", None)
+
     @cached_property
     def reach(self) -> int:
         return ANYWHERE if self.range is None else self.range
 
-    def has(self, *keys: str) -> bool:
-        """Whether the user wrote any of these keys."""
-        return not self.model_fields_set.isdisjoint(keys)
+    @cached_property
+    def hurts(self) -> bool:
+        return self.has("damage")
+
+    @cached_property
+    def heals(self) -> bool:
+        return self.has("heal")
+
+    @cached_property
+    def aim(self) -> Aim:
+        bearer = self.effect.on if self.effect else Bearer.SELF
+        if self.hurts or bearer == Bearer.ENEMY:
+            return Aim.ENEMY
+        return Aim.ALLY if self.heals or bearer == Bearer.ALLY else Aim.NONE
+
+    @model_validator(mode="after")
+    def _has_one_target(self) -> Self:
+        helps = self.heals or (self.effect is not None and self.effect.on == Bearer.ALLY)
+        if helps and self.aim == Aim.ENEMY:
+            raise AffrayError(f"{self.name} is for both an ally and an enemy", "Make it two.")
+        return self
 
 
 def with_bonuses(stats: Iterable[int], bonuses: Iterable[Iterable[Change]]) -> tuple[int, ...]:

@@ -4,15 +4,17 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from affray import limits
 from affray.dice.notation import Dice
-from affray.dice.sources import DiceSource
+from affray.dice.sources import DiceSource, Scoring
 from affray.engine.actions import NOBODY
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.orders import Initiative, TurnOrder
 from affray.engine.settings import Settings
 from affray.engine.sheet import Effect
-from affray.engine.system import DRAW, OPEN, System
+from affray.engine.system import OPEN, System
+from affray.errors import AffrayError
 
 F = TypeVar("F", bound=Fighter)
 S = TypeVar("S", bound=Settings)
@@ -50,11 +52,13 @@ class FightState(Generic[F, S]):
     order: TurnOrder = field(default_factory=Initiative)
     fighters: list[F] = field(default_factory=list)
     effects: list[Timed] = field(default_factory=list)
+    stats: tuple[str, ...] = ()  # the names of each fighter's, with any that the sheets bring
     line_start: int = 0
     line_end: int = 0
 
     result: int = OPEN  # the winning side, or DRAW
     round: int = 0
+    stop_after: int = 0  # a round after which to stop with the fight unfinished
     turn: int = NOBODY
     turn_ended: bool = False
     choices_made: int = 0  # in this turn
@@ -69,29 +73,40 @@ class FightState(Generic[F, S]):
         """End the turn, once the action that is being applied is done."""
         self.turn_ended = True
 
-    def call_draw(self) -> None:
-        self.result = DRAW
+    def conclude(self, result: int) -> None:
+        """End the fight with a winning side or DRAW. OPEN lets it go on."""
+        self.result = result
+        if result != OPEN:
+            self.system.finish(self)
 
     def note(self, event: Event) -> None:
         if self.log is not None:
             self.log.append(event)
 
-    def roll(self, sides: int, label: int, roller: Fighter) -> int:
-        """One die. Like every roll, it includes what effects add to rolls with its label."""
+    def roll(self, sides: int, label: int, roller: Fighter, advantage: int = 0) -> int:
+        """One die, with what effects add to rolls of its label."""
+        if sides > limits.FACES:
+            raise AffrayError(
+                f"{roller.name}'s d{sides} is past the limit of {limits.FACES:,} faces a die",
+                "Use smaller numbers.",
+            )
         self.dice.announce(label, roller.id)
-        return self.dice.result(self.dice.die(sides), self.roll_bonus(label, roller))
+        return self.dice.result(self.dice.die(sides, advantage), self.roll_bonus(label, roller))
 
-    def roll_dice(self, dice: Dice, label: int, roller: Fighter) -> int:
+    def roll_dice(self, dice: Dice, label: int, roller: Fighter, advantage: int = 0) -> int:
         self.dice.announce(label, roller.id)
-        return self.dice.result(self.dice.total(dice), self.roll_bonus(label, roller))
+        return self.dice.result(self.dice.total(dice, advantage), self.roll_bonus(label, roller))
 
-    def roll_successes(
-        self, count: int, sides: int, at_least: int, label: int, roller: Fighter
-    ) -> int:
-        """How many of `count` dice show `at_least` or more."""
+    def roll_pool(self, count: int, scoring: Scoring, label: int, roller: Fighter) -> int:
+        """Net successes, which may be below 0. Effects add dice before the pool is clamped."""
+        count = max(0, count + self.roll_bonus(label, roller))
+        if count > limits.DICE:
+            raise AffrayError(
+                f"a pool of {count:,} is past the limit of {limits.DICE:,} dice a roll",
+                "Use smaller numbers.",
+            )
         self.dice.announce(label, roller.id)
-        successes = self.dice.successes(count, sides, at_least)
-        return self.dice.result(successes, self.roll_bonus(label, roller))
+        return self.dice.result(self.dice.successes(count, scoring), 0)
 
     def roll_bonus(self, label: int, roller: Fighter) -> int:
         bonus = 0

@@ -27,7 +27,7 @@ def _nothing(fight: AnyFight, me: Fighter) -> None:
     pass
 
 
-def _no_preparation(fight: AnyFight) -> None:
+def _no_ceremony(fight: AnyFight) -> None:
     pass
 
 
@@ -64,6 +64,7 @@ class System:
     state: type[AnyFight]
     commands: tuple[Command, ...]
     stats: tuple[str, ...]  # what formulas read and effects change
+    free_stats: tuple[str, ...] = ()  # keys of the sheet under which users name more stats
     rolls: tuple[str, ...]  # the labels of rolls
     low_rolls: tuple[str, ...] = ()  # those on which low is good for the roller
     pools: tuple[str, ...] = ()
@@ -73,8 +74,6 @@ class System:
     enlist: Callable[[Any, Any], Fighter]
     # Work out maximum health, pools and all else that follows from `me.stats`.
     derive: Hook
-    # (fight): open the fight, before anyone joins.
-    begin: Callable[[Any], None] = _no_preparation
     # A fighter takes a place in the turn order, at the start or later.
     join: Hook
     # A fighter has fallen or been taken out.
@@ -82,6 +81,9 @@ class System:
     begin_turn: Hook = _nothing
     # Also runs for a turn that is lost or skipped.
     end_turn: Hook = _nothing
+    # (fight): a round is spent; the fight has its result.
+    end_round: Callable[[Any], None] = _no_ceremony
+    finish: Callable[[Any], None] = _no_ceremony
 
     # (fight): the id of whoever must choose now.
     chooser: Callable[[Any], int] = _whose_turn

@@ -74,14 +74,14 @@ def nearest_enemy(fight: AnyFight, me: Fighter) -> int:
     return _best_ranked(fight, me, Pick.NEAREST, Aim.ENEMY, ANYWHERE)
 
 
-def weakest_enemy(fight: AnyFight, me: Fighter, reach: int) -> int:
-    """The id of the enemy with the least health among those in reach, or NOBODY."""
-    return _best_ranked(fight, me, Pick.USUAL, Aim.ENEMY, reach)
+def usual_target(fight: AnyFight, me: Fighter, aim: Aim, reach: int, focus: int = NOBODY) -> int:
+    """The weakest enemy or most hurt ally in reach, or oneself for what takes no target.
 
-
-def most_hurt_ally(fight: AnyFight, me: Fighter, reach: int) -> int:
-    """The id of whoever has the least share of their health, of oneself and allies in reach."""
-    return _best_ranked(fight, me, Pick.USUAL, Aim.ALLY, reach)
+    With a `focus`, no other enemy will do.
+    """
+    if aim == Aim.ENEMY and focus != NOBODY:
+        return focus if distance(me, fight.fighters[focus]) <= reach else NOBODY
+    return me.id if aim == Aim.NONE else _best_ranked(fight, me, Pick.USUAL, aim, reach)
 
 
 def _best_ranked(fight: AnyFight, me: Fighter, pick: Pick, aim: Aim, reach: int) -> int:

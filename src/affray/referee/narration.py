@@ -59,28 +59,36 @@ def dice_of(fight: AnyFight) -> RecordedDice:
     return fight.dice
 
 
-def tell(fight: AnyFight) -> list[Line]:
+def tell(fight: AnyFight, reveal: bool = False) -> list[Line]:
     """The events since the last telling. Each roll goes with the first that shows it."""
     dice, lines = dice_of(fight), []
     untold = {id(record.result): record for record in dice.rolls}
     for event in fight.log or ():
+        if event.hidden and not reveal:
+            continue
         shown = [untold.pop(id(roll)) for roll in rolls_in(event) if id(roll) in untold]
         rolls = [
-            Roll(each.label, fight.fighters[each.roller].name, list(each.faces), int(each.result))
+            Roll(
+                each.label,
+                fight.fighters[each.roller].name,
+                list(each.result.faces),
+                int(each.result),
+            )
             for each in shown
         ]
-        lines.append(Line(event.kind, event.sentence(), rolls))
+        lines.append(Line(event.kind, "(Hidden) " * event.hidden + event.sentence(), rolls))
     fight.log, dice.rolls = [], []
     return lines
 
 
-def rolls_in(event: Event) -> Iterator[Rolled]:
-    for field in fields(event):
-        value = getattr(event, field.name)
-        if isinstance(value, Rolled):
-            yield value
-        elif isinstance(value, Event):
-            yield from rolls_in(value)
+def rolls_in(value: object) -> Iterator[Rolled]:
+    if isinstance(value, Rolled):
+        yield value
+    elif isinstance(value, Event):
+        yield from rolls_in(tuple(getattr(value, field.name) for field in fields(value)))
+    elif isinstance(value, tuple):
+        for part in value:
+            yield from rolls_in(part)
 
 
 def statuses(encounter: Encounter, fight: AnyFight) -> list[Status]:

@@ -25,12 +25,11 @@ class Played:
 
 
 def play_out(
-    encounter: Encounter, seed: int, typed: tuple[TypedFace, ...], rounds: int | None
+    encounter: Encounter, seed: int, typed: tuple[TypedFace, ...], rounds: int | None, reveal: bool
 ) -> Played:
     fight, watch = begin_watched(encounter, seed, typed), Watch()
     stops_early = rounds is not None and rounds < fight.rules.max_rounds
-    if stops_early:
-        fight.rules = fight.rules.model_copy(update={"max_rounds": rounds})
+    fight.stop_after = rounds or 0
     stuck = False
     while not stuck and advance(fight):
         stuck = watch.sees_stalemate(fight)
@@ -41,8 +40,11 @@ def play_out(
     if stuck:  # the round that has only just begun is not played
         del log[max(i for i, event in enumerate(log) if isinstance(event, RoundBegan)) :]
         fight.round -= 1
+    while log and isinstance(log[-1], RoundBegan):  # rounds in which nobody had a turn
+        log.pop()
+        watch.quiet_rounds += 1
     turns = [event.who.name for event in log if isinstance(event, TurnBegan)]
-    winner, lines = winner_of(encounter, fight), tell(fight)
+    winner, lines = winner_of(encounter, fight), tell(fight, reveal)
     ending, verdict = _ending(fight, winner, stuck, stops_early)
     lines.append(Line("ending", verdict, []))
     if stuck or (ending == "draw" and watch.quiet_rounds >= 10):

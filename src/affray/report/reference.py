@@ -13,11 +13,13 @@ from affray.words import listing
 
 _RULES = {
     Mark.RULEBOOK: "The author's rules",
+    Mark.BORROWED: "Borrowed from the game that it builds on (not the author's)",
     Mark.READING: "Our readings, where the text is unclear (not the author's)",
     Mark.HOUSE_RULE: "Our house rules, where the text is silent (not the author's)",
 }
 _SETTINGS = {
     Mark.RULEBOOK: "Settings from the rulebook",
+    Mark.BORROWED: "Settings for what is borrowed",
     Mark.READING: "Settings for our readings",
     Mark.HOUSE_RULE: "Settings for our house rules",
 }

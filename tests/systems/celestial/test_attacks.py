@@ -208,9 +208,12 @@ def test_weapon_reaches_its_range():
 @pytest.mark.parametrize(
     ("sheet", "cause"),
     [
-        ({"weapon": "flail"}, "'damage' is missing"),
+        ({"talents": [{"name": "X", "cost": 1, "bonus": {"ap": 1}}]}, "always on"),
+        ({"channels": [{"name": "Bleeding", "effect": {"on": "enemy"}}]}, "effect of their own"),
+        ({"weapon": "flail"}, "not among rules.weapons"),
+        ({"weapon": {"name": "flail"}}, "'damage' is missing"),
         ({"weapon": {"name": "axe", "critical": "2d6"}}, "not a single die"),
-        ({"weapon": "greataxe", "trainings": {"greatax": 3}}, "none for 'greataxe'"),
+        ({"weapon": "greataxe", "trainings": {"greatax": 3}}, "no 'greataxe'"),
         ({"talents": [{"name": "X", "heal": 3}]}, "'cost' is missing"),
         ({"talents": [{"name": "X", "costs": {"atack": 2}}]}, "unknown action"),
         ({"channels": [{"name": "X", "heal": 3, "damage": 3}]}, "both an ally and an enemy"),

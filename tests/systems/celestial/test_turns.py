@@ -169,3 +169,16 @@ def test_tactic_stops_bleeding_when_nobody_is_in_reach():
         fight.play("full-move away")
     fight.play("end")
     assert "Stop Bleeding" in whole_turn(fight)
+
+
+def test_tactic_passes_over_an_enemy_that_it_cannot_hit():
+    duelist = {"health": 5, "shield": True, "trainings": {"shield": 20}}
+    assert "attacks C" in whole_turn(celestial({}, duelist, {}))
+
+
+def test_armour_from_an_effect_has_durability():
+    stoneskin = {"name": "Stoneskin", "effect": {"on": "self", "bonus": {"armor": 2}}}
+    fight = celestial({"channels": [stoneskin]})
+    fight.play("channel")
+    fight.play("end")
+    assert "absorbs 2: 20 → 18" in fight.play("attack", 10, 1)

@@ -215,3 +215,10 @@ def test_whoever_loses_a_turn_takes_what_was_waiting():
     fight.play("use Daze")
     assert "B loses the turn" in fight.play("melee")
     assert (fight["B"].taken, fight.chooser, fight.effects("B")) == (20, "A", [])
+
+
+@pytest.mark.parametrize("effect", [{"stun": True}, {"bonus": {"attacks": -1}}])
+def test_effect_counts_the_turn_in_which_it_lands(effect):
+    fight = under_fire(extra={"effect": {"on": "enemy", "turns": 1} | effect})
+    fight.play("take")
+    assert (fight.chooser, fight.effects("B")) == ("A", [])

@@ -198,7 +198,8 @@ def test_transformation_moves_formulas_reduction_and_health_and_damage_stays():
         ({"damage": 5, "speed": 5, "block": 5}, "mixes the keys"),
         ({"covers": 2}, "stops nothing"),
         ({"drain": 2}, "does nothing"),
-        ({"damage": 5, "speed": 5, "effect": {"on": "ally"}}, "involves no ally"),
+        ({"damage": 5, "speed": 5, "effect": {"on": "ally"}}, "both an ally and an enemy"),
+        ({"block": 5, "effect": {"on": "ally"}}, "involves no ally"),
         ({"move": 5, "effect": {"on": "enemy"}}, "has no target"),
     ],
 )

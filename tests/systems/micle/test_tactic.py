@@ -1,3 +1,5 @@
+import pytest
+
 from tests.staging import micle
 
 WALL = {"name": "Wall", "block": 30, "drain": 2}
@@ -66,3 +68,42 @@ def test_transforms_once_and_then_attacks():
     assert "uses Form" in next_move(fight)
     fight.play("end")
     assert "with melee" in next_move(fight)
+
+
+def test_keeps_its_attack_when_that_is_worth_more_than_a_block():
+    nuke = {"name": "Nuke", "damage": 80, "speed": 40}
+    fight = micle({}, {"strength": 0, "power": 0, "techniques": [nuke, WALL | {"block": 10}]})
+    fight.play("melee")
+    assert "gives up" not in next_move(fight)
+
+
+@pytest.mark.parametrize(
+    "effect",
+    [
+        {"bonus": {"strength": 2, "dodge": -20}},
+        {"turns": 2, "bonus": {"health": 40}},
+        {"stun": True},
+    ],
+)
+def test_leaves_an_effect_that_does_its_user_no_good(effect):
+    assert "melee" in next_move(
+        micle({"techniques": [{"name": "X", "effect": {"on": "self"} | effect}]})
+    )
+
+
+def test_passes_over_an_enemy_that_it_cannot_harm():
+    tank = {"perks": [{"name": "Plate", "bonus": {"reduction": 99, "health": -90}}]}
+    assert "attacks C" in next_move(micle({}, tank, {}))
+
+
+def test_archer_comes_no_nearer_than_the_bow_needs():
+    bow = {"name": "Bow", "damage": 50, "speed": 30, "range": 40}
+    assert "moves 10" in next_move(micle({"movement": 50, "techniques": [bow]}, {"position": 50}))
+
+
+def test_saves_its_energy_for_the_blow_that_it_is_walking_to():
+    finisher = {"name": "Finisher", "damage": 200, "speed": 60, "range": 0, "drain": 20}
+    fight = micle({"movement": 20, "techniques": [finisher]}, {"position": 60, "tactics": ["end"]})
+    while fight.chooser and not fight["B"].waiting:
+        fight.do()
+    assert fight["B"].waiting[0].name == "Finisher"

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from affray.engine import Action, Amount, Command, Direction, Item, Target
+from affray.engine import Action, Amount, Command, Direction, Item, Target, listed_under
 from affray.systems.celestial.sheet import Common
 from affray.systems.celestial.state import Fighter
 
@@ -30,13 +30,13 @@ _MOVE = (Direction(), Target("FIGHTER"), Amount("DISTANCE"), Amount("1", "burn",
 _EFFECT = Item(
     "EFFECT",
     "channel",
-    lambda me: {power.name: item for item, power in enumerate(me.sheet.channels)},
+    listed_under("channels"),
     optional=True,
 )
 _TALENT = Item(
     "TALENT",
     "talent with a cost",
-    lambda me: {each.name: item for item, each in enumerate(me.sheet.talents) if each.is_action},
+    listed_under("talents", lambda talent: talent.is_action),
 )
 
 COMMANDS = (

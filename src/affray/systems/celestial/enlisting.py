@@ -1,8 +1,6 @@
 """From a sheet to a fighter."""
 
-from difflib import get_close_matches
-
-from affray.engine import AffrayError, fold, with_bonuses
+from affray.engine import fold, refuse_near_miss, with_bonuses
 from affray.systems.celestial.settings import Settings
 from affray.systems.celestial.sheet import Sheet, Stat, Weapon
 from affray.systems.celestial.state import Fighter, Kit
@@ -20,7 +18,7 @@ def enlist(sheet: Sheet, rules: Settings) -> Fighter:
     rank = _rank(sheet, sheet.weapon.name) if sheet.weapon else 0
     usual_durability = stats[Stat.ARMOR] * rules.durability_per_armor
     kit = Kit(
-        weapon=_weapon(sheet.weapon, rules),
+        weapon=sheet.weapon or _bare_hands(rules),
         rank=rank,
         shield_rank=_rank(sheet, "shield"),
         attack_dice=rules.dice_for(rank),
@@ -34,26 +32,9 @@ def enlist(sheet: Sheet, rules: Settings) -> Fighter:
 
 
 def _rank(sheet: Sheet, training: str) -> int:
-    """A training left out is rank 0, but one that is nearly there is surely a slip."""
-    name = fold(training)
-    close = get_close_matches(name, sheet.trainings, n=1, cutoff=0.8)
-    if close and name not in sheet.trainings:
-        raise AffrayError(
-            f"there is a training '{close[0]}', but none for '{training}'",
-            f"Spell them alike, or add {name} = 0 if they are meant to differ.",
-            path=("trainings", close[0]),
-        )
-    return sheet.trainings.get(name, 0)
+    refuse_near_miss(training, sheet.trainings, "trainings")
+    return sheet.trainings.get(fold(training), 0)
 
 
-def _weapon(given: Weapon | None, rules: Settings) -> Weapon:
-    if given is None:
-        return Weapon.model_validate({"name": "bare hands", "damage": str(rules.unarmed_damage)})
-    listed = next((each for each in rules.weapons if fold(each.name) == fold(given.name)), given)
-    if "damage" not in given.model_fields_set | listed.model_fields_set:
-        raise AffrayError(
-            f"'damage' is missing, and '{given.name}' is not in the `weapons` setting",
-            f'Write weapon = {{ name = "{given.name}", damage = "1d8" }}.',
-            path=("weapon",),
-        )
-    return listed.model_copy(update={key: getattr(given, key) for key in given.model_fields_set})
+def _bare_hands(rules: Settings) -> Weapon:
+    return Weapon.model_validate({"name": "bare hands", "damage": str(rules.unarmed_damage)})

@@ -1,6 +1,6 @@
 """The sentences of a fight."""
 
-from affray.engine import Action, Event, Own, Theirs, less
+from affray.engine import Action, Event, Own, Theirs, less, plus
 from affray.systems.celestial.commands import name_of
 from affray.systems.celestial.state import Fighter
 
@@ -43,7 +43,7 @@ class Attacked(Event):
     def sentence(self) -> str:
         base = f"{self.rank} rank + {self.defending_apl} APL"
         working = base if self.shield else f"({base}) / {self.divisor}"
-        working += less(-self.stance, "stance") + less(-self.bonus, "bonus")
+        working += plus(self.stance, "stance") + plus(self.bonus, "bonus")
         return (
             f"{self.who.name} attacks {self.target.name} with {self.who.kit.weapon.name}: "
             f"{self.roll} + {_apl(self.apl, self.times)} = {self.total} against "

@@ -1,8 +1,6 @@
 """The rules in words. Names in braces stand for settings."""
 
-from affray.engine import Mark, Rule
-
-RULEBOOK, READING, HOUSE_RULE = Mark
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Rule
 
 RULES = (
     Rule(

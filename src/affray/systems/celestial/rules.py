@@ -4,11 +4,11 @@ from affray.engine import (
     NOBODY,
     Action,
     Aim,
-    Bearer,
     Clock,
     Timed,
     Way,
     add_effect,
+    bestow,
     cannot_go,
     cannot_move,
     cannot_pay,
@@ -19,7 +19,6 @@ from affray.engine import (
     out_of_reach,
     pay,
     set_max_health,
-    start_effect,
 )
 from affray.systems.celestial.commands import Verb, name_of
 from affray.systems.celestial.events import (
@@ -44,8 +43,9 @@ from affray.systems.celestial.striking import (
 def derive(fight: Fight, me: Fighter) -> None:
     for attribute in range(DURABILITY):
         me.pools[attribute].resize(me.stats[attribute])
-    own_total = fight.rules.armor_is_durability
-    me.pools[DURABILITY].resize(me.stats[Stat.ARMOR] if own_total else me.kit.durability)
+    rules, armor = fight.rules, me.stats[Stat.ARMOR]
+    durability = me.kit.durability + (armor - me.base[Stat.ARMOR]) * rules.durability_per_armor
+    me.pools[DURABILITY].resize(armor if rules.armor_is_durability else durability)
     set_max_health(fight, me, me.stats[Stat.HEALTH])
 
 
@@ -224,13 +224,11 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
 
 def _set_off(fight: Fight, me: Fighter, power: Power, target: Fighter, landed: bool) -> None:
     pay(fight, me, me.pools[power.pool], power.drain)
-    if power.hurts:
+    if power.rolls_damage:
         roll = fight.roll_dice(power.damage, Roll.DAMAGE, me)
         absorbed = wear_armour(fight, target, roll)
         hurt(fight, target, roll - absorbed, me, PowerRoll(target, power.name, roll, absorbed))
     if power.heals:
         roll = fight.roll_dice(power.heal, Roll.HEALING, me)
         heal(fight, target, roll, PowerRoll(target, power.name, roll, 0))
-    effect = power.effect
-    if effect is not None and (landed or effect.on == Bearer.SELF):
-        start_effect(fight, effect, me if effect.on == Bearer.SELF else target, me)
+    bestow(fight, power.effect, me, target, landed)

@@ -7,20 +7,21 @@ from pydantic import Field
 
 from affray import engine
 from affray.engine import (
+    HOUSE_RULE,
+    READING,
+    RULEBOOK,
     Count,
     Dice,
     DiceKey,
     Effect,
     Handful,
-    Mark,
-    Named,
     Positive,
+    Samples,
     setting,
     table_of,
 )
-from affray.systems.celestial.sheet import Common, Weapon
+from affray.systems.celestial.sheet import Common
 
-RULEBOOK, READING, HOUSE_RULE = Mark
 BLEEDING, STANCE = "bleeding", "stance"
 
 COSTS = {
@@ -72,7 +73,7 @@ class Settings(engine.Settings):
         "The die for each rank from 0; higher ranks add the ladder again to its last die. "
         "Only the d10 at rank 3 is the author's.",
     )
-    weapons: Named[Weapon] = setting(
+    weapons: Samples = setting(
         WEAPONS,
         HOUSE_RULE,
         "Fills in what a sheet leaves out of a weapon. Only the axe's 1d6 is the author's.",

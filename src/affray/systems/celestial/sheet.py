@@ -1,7 +1,7 @@
 """A character sheet: attributes, trainings, a weapon, and talents as data."""
 
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import field_validator, model_validator
 
@@ -9,8 +9,6 @@ from affray import engine
 from affray.engine import (
     Ability,
     AffrayError,
-    Aim,
-    Bearer,
     Change,
     Count,
     Dice,
@@ -24,6 +22,7 @@ from affray.engine import (
     between,
     changes_to,
     key,
+    sampled_from,
 )
 
 Rank = Annotated[int, between(0, 999)]
@@ -77,18 +76,11 @@ class When(Keyword):
 
 
 class Weapon(Keys):
-    """Its name alone will do for one that the `weapons` setting lists."""
-
     name: Name = key("Also the name of the training that it uses.")
     attribute: Attribute = key("Whose APL it adds, and which pool it burns.", "strength")
-    damage: DiceKey = key("Its damage dice, such as 2d6+1.", 0)
+    damage: DiceKey = key("Its damage dice, such as 2d6+1.")
     critical: DiceKey = key("Its critical die.", "d6")
     range: Count = key("How far it reaches.", 0)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_a_name(cls, given: Any) -> Any:
-        return {"name": given} if isinstance(given, str) else given
 
     @field_validator("critical")
     @classmethod
@@ -107,26 +99,12 @@ class Power(Ability):
     pool: Attribute = key("The attribute that it burns.", "chi")
 
     @cached_property
-    def hurts(self) -> bool:
+    def rolls_damage(self) -> bool:
         return self.has("damage")
 
     @cached_property
-    def heals(self) -> bool:
-        return self.has("heal")
-
-    @cached_property
-    def aim(self) -> Aim:
-        bearer = self.effect.on if self.effect else Bearer.SELF
-        if self.has("damage", "strike") or bearer == Bearer.ENEMY:
-            return Aim.ENEMY
-        return Aim.ALLY if self.heals or bearer == Bearer.ALLY else Aim.NONE
-
-    @model_validator(mode="after")
-    def _has_one_target(self) -> Self:
-        helps = self.heals or (self.effect is not None and self.effect.on == Bearer.ALLY)
-        if helps and self.aim == Aim.ENEMY:
-            raise AffrayError(f"{self.name} is for both an ally and an enemy", "Make it two.")
-        return self
+    def hurts(self) -> bool:
+        return self.has("damage", "strike")
 
 
 class Talent(Power):
@@ -152,6 +130,11 @@ class Talent(Power):
     def _is_complete(self) -> Self:
         if self.has("damage", "heal", "effect", "strike", "order") and not self.is_action:
             raise AffrayError("'cost' is missing", f"Give the AP that {self.name} takes: cost = 3.")
+        if self.is_action and self.bonus and not self.has("damage", "heal", "effect", "strike"):
+            raise AffrayError(
+                f"{self.name}'s bonus is always on, so using it does nothing",
+                'Drop its cost, or write effect = { on = "self", turns = 2, bonus = ... }.',
+            )
         if self.strikes and self.has("damage", "range"):
             raise AffrayError("a strike has its weapon's damage and range", "Leave them out.")
         if any(change.amount < 0 for change in self.costs):
@@ -174,6 +157,8 @@ class Sheet(engine.Sheet):
     durability: Count | None = key("How much the armour absorbs in all.", None)
     shield: bool = key("Whether the fighter carries one.", False)
     trainings: dict[str, Rank] = key("Ranks by name: each weapon, shield and healing.", {})
-    weapon: Weapon | None = key("What the fighter wields.", None)
+    weapon: Annotated[Weapon, sampled_from("weapons")] | None = key(
+        "A table, or a name from the `weapons` setting.", None
+    )
     channels: Named[Power] = key("What `channel` can set off.", [])
     talents: Named[Talent] = key("Talents, Incantations and Artefacts.", [])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from affray.engine import (
     NOBODY,
     Clock,
+    Scoring,
     Timed,
     add_effect,
     count_effects,
@@ -101,8 +102,8 @@ def strike(fight: Fight, me: Fighter, target: Fighter, times: int, burn: int) ->
     successes, multiplier = 0, 1
     if burn:
         top = weapon.critical.highest
-        successes = fight.roll_successes(burn, top, top, Roll.CRITICAL, me)
-        multiplier += max(0, successes) * rules.critical_multiplier
+        successes = fight.roll_pool(burn, Scoring(top, top), Roll.CRITICAL, me)
+        multiplier += successes * rules.critical_multiplier
         fight.note(RolledCritical(me, successes, multiplier))
     damage = (roll + times * level) * multiplier
     absorbed = wear_armour(fight, target, damage)

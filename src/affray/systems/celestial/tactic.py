@@ -1,23 +1,22 @@
-"""How a sensible person plays: close in, hit as hard as the AP allow, and guard when out of reach.
-
-Options are weighed in tenths of a point of health, by roughly what they do on average.
-"""
-
-from typing import NamedTuple
+"""How a sensible person plays: close in, hit as hard as AP allow, and guard when out of reach."""
 
 from affray.engine import (
+    HOPELESS,
     NOBODY,
+    TENTHS,
     Action,
     Aim,
-    Bearer,
-    Dice,
+    Option,
+    aimed,
+    better,
     count_effects,
     distance,
     effect_worth,
-    most_hurt_ally,
+    healing_worth,
+    mean,
     nearest_enemy,
     out_of_line,
-    weakest_enemy,
+    usual_target,
 )
 from affray.systems.celestial.commands import Verb
 from affray.systems.celestial.rules import (
@@ -40,36 +39,36 @@ from affray.systems.celestial.striking import (
     passive_defense,
 )
 
-TENTHS = 10
 BLEEDING_TURNS = 3  # how long an open wound is expected to matter
 MOST_FREE_ACTIONS = 20  # of a turn, so that an action that costs nothing is not repeated for ever
 
 
-class Option(NamedTuple):
-    action: Action
-    worth: int
-
-
 def tactic(fight: Fight, me: Fighter) -> Action:
-    ap, foe = ap_left(fight, me), fight.fighters[nearest_enemy(fight, me)]
-    best = _best_use(fight, me, ap, 0)
-    gap = distance(me, foe) - me.kit.weapon.range
-    if gap > 0:
-        step = _step_to_cover(fight, me, foe, gap)
-        if step.verb != Verb.END:
-            after = _best_use(fight, me, ap - cost_of(me, step), gap)
-            if after.worth > best.worth:
-                return step
-    tending = _tend(fight, me)
-    if tending.worth > best.worth:
-        return tending.action
-    if best.worth > 0:
-        return best.action
-    return _without_an_attack(fight, me, foe, gap)
+    plan = _plan(fight, me, NOBODY)
+    if plan.worth == HOPELESS:  # the weakest cannot be harmed, but another may be
+        for other in fight.fighters:
+            if me.can_fight(other):
+                plan = better(plan, _plan(fight, me, other.id))
+    plan = better(plan, _tend(fight, me))
+    return plan.action if plan.worth > 0 else _without_an_attack(fight, me)
 
 
 @out_of_line
-def _best_use(fight: Fight, me: Fighter, ap: int, closer: int) -> Option:
+def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
+    """The next step toward the best use of the turn's AP."""
+    foe = fight.fighters[nearest_enemy(fight, me) if focus == NOBODY else focus]
+    ap, gap = ap_left(fight, me), distance(me, foe) - me.kit.weapon.range
+    best = _best_use(fight, me, ap, 0, focus)
+    if gap > 0:
+        step = _step_to_cover(fight, me, foe, gap)
+        if step.verb != Verb.END:
+            after = _best_use(fight, me, ap - cost_of(me, step), gap, focus)
+            best = better(best, Option(step, after.worth))
+    return best
+
+
+@out_of_line
+def _best_use(fight: Fight, me: Fighter, ap: int, closer: int, focus: int) -> Option:
     """The best thing to spend `ap` on, if every enemy were so much closer."""
     best = Option(Action(Verb.END), 0)
     talents, channels = len(me.sheet.talents), len(me.sheet.channels)
@@ -87,26 +86,23 @@ def _best_use(fight: Fight, me: Fighter, ap: int, closer: int) -> Option:
             continue
         if cost == 0 and fight.choices_made >= MOST_FREE_ACTIONS:
             continue
-        option = _weigh(fight, me, action, closer)
-        worth = option.worth * (ap // cost if cost else MOST_FREE_ACTIONS)
-        if not is_strike(me, action):  # a second use of an effect adds nothing
-            worth = option.worth + (best.worth if ap - cost >= me.kit.costs[Verb.ATTACK] else 0)
-        if option.worth > 0 and worth > best.worth:
-            best = Option(option.action, worth)
+        option = _weigh(fight, me, action, closer, focus)
+        worth = option.worth
+        if worth > HOPELESS and is_strike(me, action):
+            worth *= ap // cost if cost else MOST_FREE_ACTIONS
+        elif worth > HOPELESS and ap - cost >= me.kit.costs[Verb.ATTACK]:
+            worth += best.worth  # an attack can still follow
+        best = better(best, Option(option.action, worth))
     return best
 
 
-def _weigh(fight: Fight, me: Fighter, action: Action, closer: int) -> Option:
-    whom, chosen = aim(me, action), me.id
-    if whom == Aim.ENEMY:
-        chosen = weakest_enemy(fight, me, reach_of(me, action) + closer)
-    elif whom == Aim.ALLY:
-        chosen = most_hurt_ally(fight, me, reach_of(me, action))
+def _weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) -> Option:
+    whom = aim(me, action)
+    reach = reach_of(me, action) + (closer if whom == Aim.ENEMY else 0)
+    chosen = usual_target(fight, me, whom, reach, focus)
     if chosen == NOBODY:
         return Option(action, 0)
-    target, worth = fight.fighters[chosen], 0
-    if whom != Aim.NONE:
-        action = action._replace(target=chosen)
+    action, target, worth = aimed(action, whom, chosen), fight.fighters[chosen], 0
     if is_strike(me, action):
         action = _empowered(fight, me, action)
         worth = _strike_worth(fight, me, action, target)
@@ -127,10 +123,6 @@ def _empowered(fight: Fight, me: Fighter, action: Action) -> Action:
     return action._replace(spend=min(most_burn(rules, me), spare))
 
 
-def _mean(dice: Dice) -> int:
-    return (dice.lowest + dice.highest) * TENTHS // 2
-
-
 def _through_armour(target: Fighter, damage: int) -> int:
     """Wearing armour down is worth a little, too."""
     return max(0, damage - absorbed_by(target, damage // TENTHS) * (TENTHS - 2))
@@ -142,22 +134,16 @@ def _strike_worth(fight: Fight, me: Fighter, action: Action, target: Fighter) ->
     needed = least_to_hit(rules, passive_defense(fight, target)) - bonus
     totals = dice.highest - dice.lowest + 1
     hits = max(0, min(totals, dice.highest - needed + 1))
-    damage = _through_armour(target, _mean(weapon.damage) + bonus * TENTHS)
-    # Even a hopeless swing beats nothing: it shows the table why the fight is stuck.
-    return max(1, damage * hits // totals)
+    damage = _through_armour(target, mean(weapon.damage) + bonus * TENTHS)
+    return max(HOPELESS, damage * hits // totals)
 
 
 def _power_worth(fight: Fight, me: Fighter, power: Power, target: Fighter) -> int:
-    worth = _through_armour(target, _mean(power.damage)) if power.hurts else 0
-    if power.heals and 2 * target.health <= target.max_health:
-        worth += min(_mean(power.heal), (target.max_health - target.health) * TENTHS)
-    effect = power.effect
-    if effect is not None:
-        bearer = me if effect.on == Bearer.SELF else target
-        wasted = effect.tick > 0 and not effect.bonus and bearer.health == bearer.max_health
-        if not wasted and not count_effects(fight, bearer, effect.tag):
-            worth += effect_worth(effect, me.kit.weapon.damage.highest) * TENTHS // 2
-    return worth
+    worth = _through_armour(target, mean(power.damage)) if power.rolls_damage else 0
+    if power.heals:
+        worth += healing_worth(target, mean(power.heal))
+    turn_worth = me.kit.weapon.damage.highest * TENTHS
+    return worth + effect_worth(fight, power.effect, me, target, turn_worth) // 2
 
 
 def _step_to_cover(fight: Fight, me: Fighter, foe: Fighter, gap: int) -> Action:
@@ -186,9 +172,10 @@ def _tend(fight: Fight, me: Fighter) -> Option:
     return best
 
 
-def _without_an_attack(fight: Fight, me: Fighter, foe: Fighter, gap: int) -> Action:
+def _without_an_attack(fight: Fight, me: Fighter) -> Action:
     """Run while the foe is far, and take the last steps behind a guard."""
-    guard = Action(Verb.STANCE)
+    foe, guard = fight.fighters[nearest_enemy(fight, me)], Action(Verb.STANCE)
+    gap = distance(me, foe) - me.kit.weapon.range
     half, full = Action(Verb.HALF_MOVE, target=foe.id), Action(Verb.FULL_MOVE, target=foe.id)
     can_guard = not refusal(fight, me, guard)
     if gap > 0 and fight.choices_made < MOST_FREE_ACTIONS:

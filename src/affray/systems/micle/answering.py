@@ -1,6 +1,6 @@
 """Answering the attacks that wait: dodging, blocking, and the damage that gets through."""
 
-from affray.engine import Action, Bearer, cannot_pay, hurt, pay, start_effect
+from affray.engine import Action, Bearer, bestow, cannot_pay, hurt, pay, start_effect
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.events import Answered, Blocked, DamageSum, Dodge, Dodged, GaveUpAttack
 from affray.systems.micle.settings import Rounding, Settings
@@ -136,9 +136,7 @@ def answer(fight: Fight, me: Fighter, action: Action) -> None:
     if attack.effect is not None and attack.effect.on == Bearer.ENEMY and not avoided:
         start_effect(fight, attack.effect, me, attacker)
     if fresh_defence:
-        effect = me.sheet.techniques[action.item].effect
-        if effect is not None:
-            start_effect(fight, effect, me if effect.on == Bearer.SELF else attacker, me)
+        bestow(fight, me.sheet.techniques[action.item].effect, me, attacker, lands=True)
 
 
 def _dodge(fight: Fight, me: Fighter, attack: Attack) -> Dodge:

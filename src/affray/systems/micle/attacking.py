@@ -1,6 +1,6 @@
 """Declaring attacks. None does damage yet: each waits for its target's turn."""
 
-from affray.engine import Bearer, pay, start_effect
+from affray.engine import bestow, pay
 from affray.systems.micle.events import Attacked, Used, UsedTechnique
 from affray.systems.micle.settings import Size
 from affray.systems.micle.sheet import Drain, Kind, Stat, Technique
@@ -45,12 +45,8 @@ def use_technique(fight: Fight, me: Fighter, technique: Technique, target: Fight
     else:
         fight.note(Used(me, technique.name))
     pay(fight, me, me.pools[technique.pool], technique.drain)
-    effect = technique.effect
-    if effect is not None:
-        if effect.on == Bearer.SELF:
-            start_effect(fight, effect, me, me)
-        elif technique.kind != Kind.ATTACK:  # an attack's effect waits to see if it lands
-            start_effect(fight, effect, target, me)
+    # An attack's effect on its target waits to see if the attack lands.
+    bestow(fight, technique.effect, me, target, lands=technique.kind != Kind.ATTACK)
 
 
 def _fire(fight: Fight, me: Fighter, technique: Technique, target: Fighter) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import IntEnum
 
-from affray.engine import Amount, Command, Direction, Item, Target
+from affray.engine import Amount, Command, Direction, Item, Target, listed_under
 from affray.systems.micle.settings import Size
 from affray.systems.micle.sheet import Kind
 from affray.systems.micle.state import Fighter
@@ -28,7 +28,7 @@ def is_answer(verb: int) -> bool:
 
 
 def _techniques(*kinds: Kind) -> Callable[[Fighter], dict[str, int]]:
-    return lambda me: {t.name: i for i, t in enumerate(me.sheet.techniques) if t.kind in kinds}
+    return listed_under("techniques", lambda technique: technique.kind in kinds)
 
 
 _OFFENSIVE = Item("TECHNIQUE", "usable technique", _techniques(Kind.ATTACK, Kind.SUPPORT))

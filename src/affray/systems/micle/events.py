@@ -1,6 +1,6 @@
 """The sentences of a fight."""
 
-from affray.engine import Event, Keyword, Own, less
+from affray.engine import Event, Keyword, Own, less, plus
 from affray.systems.micle.state import Fighter
 
 
@@ -70,7 +70,7 @@ class Dodged(Event):
     def sentence(self) -> str:
         by = "" if self.dodge == Dodge.NO else f", by {self.margin}"
         return (
-            f"{self.who.name} dodges: {self.speed}{less(-self.bonus, 'bonus')} + {self.roll} "
+            f"{self.who.name} dodges: {self.speed}{plus(self.bonus, 'bonus')} + {self.roll} "
             f"= {self.total} against speed {self.against}. {str(self.dodge).title()} dodge{by}."
         )
 

@@ -1,8 +1,6 @@
 """The rules in words. Names in braces stand for settings."""
 
-from affray.engine import Mark, Rule
-
-RULEBOOK, READING, HOUSE_RULE = Mark
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Rule
 
 RULES = (
     Rule(
@@ -68,7 +66,8 @@ RULES = (
     Rule(
         HOUSE_RULE,
         "Techniques and perks are whatever the sheet says. An attack's effect on its target "
-        "starts unless the attack is fully dodged or negated. A technique that is only an effect "
+        "starts unless the attack is fully dodged or negated, and counts the turn in which it "
+        "lands. A technique that is only an effect "
         "takes the turn's attack. Whoever loses a turn takes the waiting attacks undodged.",
     ),
 )

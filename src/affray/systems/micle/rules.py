@@ -1,10 +1,10 @@
 """A turn: answer every waiting attack, then attack once and move once, in either order."""
 
 from affray.engine import (
+    ANYWHERE,
     NOBODY,
     Action,
     Aim,
-    Bearer,
     Way,
     cannot_go,
     cannot_move,
@@ -115,11 +115,7 @@ def aim(me: Fighter, action: Action) -> Aim:
         case Verb.MOVE | Verb.DASH:
             return Aim.LANDMARK
         case Verb.USE:
-            technique = me.sheet.techniques[action.item]
-            effect = technique.effect
-            if technique.kind == Kind.ATTACK or effect is None or effect.on == Bearer.ENEMY:
-                return Aim.ENEMY
-            return Aim.ALLY if effect.on == Bearer.ALLY else Aim.NONE
+            return me.sheet.techniques[action.item].aim
     return Aim.NONE
 
 
@@ -162,14 +158,15 @@ def cost_refusal(fight: Fight, me: Fighter, action: Action) -> str:
 
 
 def target_refusal(fight: Fight, me: Fighter, action: Action, target: Fighter) -> str:
-    match action.verb:
-        case Verb.MELEE:
-            return out_of_reach(me, target, 0)
-        case Verb.USE:
-            return out_of_reach(me, target, me.sheet.techniques[action.item].reach)
-        case Verb.MOVE | Verb.DASH:
-            return cannot_move(fight, me, action.way, target)
-    return ""
+    if action.verb in (Verb.MOVE, Verb.DASH):
+        return cannot_move(fight, me, action.way, target)
+    return out_of_reach(me, target, reach_of(me, action))
+
+
+def reach_of(me: Fighter, action: Action) -> int:
+    if action.verb == Verb.USE:
+        return me.sheet.techniques[action.item].reach
+    return 0 if action.verb == Verb.MELEE else ANYWHERE
 
 
 def stride(me: Fighter, action: Action) -> int:
@@ -207,10 +204,10 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
             use_technique(fight, me, me.sheet.techniques[action.item], target)
     if length and not fight.over:
         move(fight, me, action.way, target, length)
-    if fight.used.attacks >= me.stats[Stat.ATTACKS] and not can_move(fight, me):
+    can_move = is_mobile(me) and fight.used.moves < me.stats[Stat.MOVES]
+    if fight.used.attacks >= me.stats[Stat.ATTACKS] and not can_move:
         fight.end_turn()
 
 
-def can_move(fight: Fight, me: Fighter) -> bool:
-    mobile = me.stats[Stat.MOVEMENT] > 0 or me.sheet.has_movement_technique
-    return mobile and fight.used.moves < me.stats[Stat.MOVES]
+def is_mobile(me: Fighter) -> bool:
+    return me.stats[Stat.MOVEMENT] > 0 or me.sheet.has_movement_technique

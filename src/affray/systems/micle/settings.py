@@ -5,9 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from affray import engine
-from affray.engine import Count, Keyword, Mark, Positive, setting, table_of
-
-RULEBOOK, READING, HOUSE_RULE = Mark
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Count, Keyword, Positive, setting, table_of
 
 
 class Size(Keyword):

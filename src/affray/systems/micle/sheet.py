@@ -95,7 +95,7 @@ class Technique(Ability):
                     f"{self.name} does nothing",
                     "Give it damage and speed, block, negate, move or an effect.",
                 )
-            case Kind.ATTACK | Kind.DEFENCE if bearer == Bearer.ALLY:
+            case Kind.DEFENCE if bearer == Bearer.ALLY:
                 raise AffrayError(
                     f"{self.name} involves no ally", 'Use "self" or "enemy".', path=("effect", "on")
                 )

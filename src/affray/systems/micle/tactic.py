@@ -1,22 +1,20 @@
-"""How a sensible person plays: close in, use the best attack, and block when that pays.
-
-Options are weighed in tenths of a point of health, by what the rules would do on average.
-"""
-
-from typing import NamedTuple
+"""How a sensible person plays: close in, use the best attack, and block when that pays."""
 
 from affray.engine import (
     ANYWHERE,
+    HOPELESS,
     NOBODY,
+    TENTHS,
     Action,
-    Bearer,
-    count_effects,
+    Aim,
+    Option,
+    aimed,
+    better,
     distance,
     effect_worth,
-    most_hurt_ally,
     nearest_enemy,
     out_of_line,
-    weakest_enemy,
+    usual_target,
 )
 from affray.systems.micle.answering import (
     after_block,
@@ -33,34 +31,57 @@ from affray.systems.micle.answering import (
 from affray.systems.micle.attacking import blast, listed, melee, throw
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.events import Dodge
-from affray.systems.micle.rules import begin_turn, can_move, cost_refusal, refusal, stride
+from affray.systems.micle.rules import (
+    aim,
+    begin_turn,
+    cost_refusal,
+    is_mobile,
+    reach_of,
+    refusal,
+    stride,
+)
 from affray.systems.micle.settings import Settings
-from affray.systems.micle.sheet import Kind, Stat, Technique
+from affray.systems.micle.sheet import Drain, Kind, Stat
 from affray.systems.micle.state import Attack, Fight, Fighter
 
-TENTHS = 10
 DRAIN_WORTH = 2  # of a point of Stamina or Energy: enough to prefer the cheaper of equals
-
-
-class Option(NamedTuple):
-    action: Action
-    worth: int
 
 
 def tactic(fight: Fight, me: Fighter) -> Action:
     if me.waiting:
         return _best_answer(fight, me)
+    plan = _plan(fight, me, NOBODY)
+    if plan.worth <= HOPELESS:  # the weakest cannot be harmed, but another may be
+        for other in fight.fighters:
+            if me.can_fight(other):
+                plan = better(plan, _plan(fight, me, other.id))
+    return plan.action
+
+
+@out_of_line
+def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
+    """The next step toward the best use of the turn's attack."""
+    best = wished = _best_use(fight, me, 0, focus)
+    gap = distance(me, fight.fighters[nearest_enemy(fight, me) if focus == NOBODY else focus])
+    if gap > 0 and is_mobile(me):
+        wished = _best_use(fight, me, gap, focus)
+    if wished.worth > best.worth:
+        approach = _approach(fight, me, wished.action)
+        if approach.verb != Verb.END or _would_waste(fight, me, best, wished.action):
+            return Option(approach, wished.worth)
     can_attack = fight.used.attacks < me.stats[Stat.ATTACKS]
-    foe = fight.fighters[nearest_enemy(fight, me)]
-    should_move = can_move(fight, me) and distance(me, foe) > 0
-    if not (can_attack or should_move):
-        return Action(Verb.END)
-    best = _best_attack(fight, me, 0)
-    if should_move and _best_attack(fight, me, distance(me, foe)).worth > best.worth:
-        approach = _approach(fight, me, foe)
-        if approach.verb != Verb.END:
-            return approach
-    return _or_support(fight, me, best) if can_attack else Action(Verb.END)
+    return Option(best.action if can_attack else Action(Verb.END), wished.worth)
+
+
+def _would_waste(fight: Fight, me: Fighter, shot: Option, wished: Action) -> bool:
+    """Whether a shot on the way does nothing, or burns what the real attack will need."""
+    if wished.verb != Verb.USE or shot.action.verb != Verb.BLAST:
+        return shot.worth <= HOPELESS
+    technique = me.sheet.techniques[wished.item]
+    spare = me.pools[technique.pool].left - technique.drain
+    return shot.worth <= HOPELESS or (
+        technique.pool == Drain.ENERGY and spare < fight.rules.basic_drain
+    )
 
 
 def settle(fight: Fight, target: Fighter) -> None:
@@ -78,111 +99,86 @@ def _expected(rules: Settings, attack: Attack, target: Fighter, dodges_made: int
     margins = (rules.slight_margin, rules.minor_margin, rules.major_margin, rules.full_margin)
     total, faces_left = 0, faces
     for tier in range(Dodge.FULL):
-        better = min(faces_left, max(0, top - margins[tier] + 1))
-        if better < faces_left:
+        above = min(faces_left, max(0, top - margins[tier] + 1))
+        if above < faces_left:
             damage = after_dodge(rules, attack.damage, reduction, Dodge(tier))
-            total += (faces_left - better) * damage
-        faces_left = better
+            total += (faces_left - above) * damage
+        faces_left = above
     return total * TENTHS // faces
 
 
 @out_of_line
-def _best_attack(fight: Fight, me: Fighter, closer: int) -> Option:
-    """The best attack that could be paid for, if every enemy were so much closer."""
-    best = Option(Action(Verb.END), -1)
-    best = _better(fight, me, best, Action(Verb.MELEE), closer)
-    best = _better(fight, me, best, Action(Verb.BLAST), closer)
-    for item, technique in enumerate(me.sheet.techniques):
-        if technique.kind == Kind.ATTACK:
-            best = _better(fight, me, best, Action(Verb.USE, item), closer)
+def _best_use(fight: Fight, me: Fighter, closer: int, focus: int) -> Option:
+    """The best use of an attack that could be paid for, if every enemy were so much closer."""
+    best = Option(Action(Verb.END), 0)
+    best = better(best, _weigh(fight, me, Action(Verb.MELEE), closer, focus))
+    best = better(best, _weigh(fight, me, Action(Verb.BLAST), closer, focus))
     for size, left in enumerate(fight.objects):
         if left:
-            best = _better(fight, me, best, Action(Verb.THROW, size), closer)
+            best = better(best, _weigh(fight, me, Action(Verb.THROW, size), closer, focus))
+    for item, technique in enumerate(me.sheet.techniques):
+        if technique.kind == Kind.ATTACK:
+            best = better(best, _weigh(fight, me, Action(Verb.USE, item), closer, focus))
+    turn_worth = best.worth
+    for item, technique in enumerate(me.sheet.techniques):
+        if technique.kind == Kind.SUPPORT:
+            best = better(best, _weigh_support(fight, me, item, closer, turn_worth))
     return best
 
 
-def _better(fight: Fight, me: Fighter, best: Option, action: Action, closer: int) -> Option:
+def _weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) -> Option:
     if cost_refusal(fight, me, action):
-        return best
-    option = _weigh(fight, me, action, closer)
-    return option if option.worth > best.worth else best
-
-
-def _weigh(fight: Fight, me: Fighter, action: Action, closer: int) -> Option:
-    rules = fight.rules
-    reach, projectiles, drain = ANYWHERE, 1, rules.basic_drain
+        return Option(action, 0)
+    chosen = usual_target(fight, me, Aim.ENEMY, reach_of(me, action) + closer, focus)
+    if chosen == NOBODY:
+        return Option(action, 0)
+    rules, target = fight.rules, fight.fighters[chosen]
+    projectiles, drain = 1, rules.basic_drain
     if action.verb == Verb.MELEE:
-        attack, reach = melee(me), 0
+        attack = melee(me)
     elif action.verb == Verb.BLAST:
         attack = blast(me)
     elif action.verb == Verb.THROW:
         attack, drain = throw(fight, me, action.item), rules.throw_drain
     else:
         technique = me.sheet.techniques[action.item]
-        reach, projectiles, drain = technique.reach, technique.projectiles, technique.drain
+        projectiles, drain = technique.projectiles, technique.drain
         attack, roll = listed(me, technique), (rules.technique_die + 1) // 2
         attack = attack._replace(damage=attack.damage + roll, speed=attack.speed + roll)
-    chosen = weakest_enemy(fight, me, reach + closer)
-    if chosen == NOBODY:
-        return Option(action, -1)
-    target, worth = fight.fighters[chosen], 0
+    worth = effect_worth(fight, attack.effect, me, target, attack.damage * TENTHS) // 2
     for projectile in range(projectiles):
         worth += _expected(rules, attack, target, projectile)
-    effect = attack.effect
-    if effect is not None and effect.on == Bearer.ENEMY:
-        if not count_effects(fight, target, effect.tag):
-            worth += TENTHS * effect_worth(effect, attack.damage) // 2
-    # Any chance of harm beats none, whatever it drains.
-    return Option(action._replace(target=chosen), max(min(1, worth), worth - drain * DRAIN_WORTH))
+    least = HOPELESS + 1 if worth > 0 else HOPELESS  # any harm beats none, whatever it drains
+    return Option(action._replace(target=chosen), max(least, worth - drain * DRAIN_WORTH))
 
 
-def _approach(fight: Fight, me: Fighter, foe: Fighter) -> Action:
-    """Walk, unless a technique gets closer."""
+def _weigh_support(fight: Fight, me: Fighter, item: int, closer: int, turn_worth: int) -> Option:
+    action, technique = Action(Verb.USE, item), me.sheet.techniques[item]
+    reach = technique.reach + (closer if technique.aim == Aim.ENEMY else 0)
+    target = usual_target(fight, me, technique.aim, reach)
+    if target == NOBODY or cost_refusal(fight, me, action):
+        return Option(action, 0)
+    worth = effect_worth(fight, technique.effect, me, fight.fighters[target], turn_worth)
+    if technique.aim != Aim.ALLY:  # the less of the fight is left, the less it pays to prepare
+        foe = fight.fighters[usual_target(fight, me, Aim.ENEMY, ANYWHERE)]
+        worth = min(worth, TENTHS * min(me.health, foe.health) // 2)
+    return Option(aimed(action, technique.aim, target), worth)
+
+
+def _approach(fight: Fight, me: Fighter, attack: Action) -> Action:
+    """Come just within the attack's reach. Walk, unless a technique gets closer."""
     best, gained = Action(Verb.END), 0
+    if aim(me, attack) != Aim.ENEMY:
+        return best
+    gap = distance(me, fight.fighters[attack.target]) - reach_of(me, attack)
     for item in range(-1, len(me.sheet.techniques)):
         if item >= 0 and me.sheet.techniques[item].kind != Kind.MOVEMENT:
             continue
-        action = Action(Verb.MOVE if item < 0 else Verb.DASH, max(0, item), foe.id)
-        gain = min(stride(me, action), distance(me, foe))
+        action = Action(Verb.MOVE if item < 0 else Verb.DASH, max(0, item), attack.target)
+        gain = min(stride(me, action), gap)
         if gain > gained and not refusal(fight, me, action):
-            best, gained = action, gain
+            best, gained = action._replace(amount=gain), gain
     return best
-
-
-def _or_support(fight: Fight, me: Fighter, attack: Option) -> Action:
-    """The attack, unless a lasting effect is worth more."""
-    best = attack
-    for item, technique in enumerate(me.sheet.techniques):
-        if technique.kind == Kind.SUPPORT and not cost_refusal(fight, me, Action(Verb.USE, item)):
-            option = _weigh_support(fight, me, item, technique, max(0, attack.worth))
-            if option.worth > max(0, best.worth):
-                best = option
-    return best.action
-
-
-def _weigh_support(
-    fight: Fight, me: Fighter, item: int, technique: Technique, turn_worth: int
-) -> Option:
-    effect, target = technique.effect, NOBODY
-    useless = Option(Action(Verb.END), 0)
-    if effect is None:
-        return useless
-    if effect.on == Bearer.ALLY:
-        target = most_hurt_ally(fight, me, technique.reach)
-    elif effect.on == Bearer.ENEMY:
-        target = weakest_enemy(fight, me, technique.reach)
-        if target == NOBODY:
-            return useless
-    bearer = me if target == NOBODY else fight.fighters[target]
-    if count_effects(fight, bearer, effect.tag):
-        return useless
-    worth = TENTHS * effect_worth(effect, turn_worth // TENTHS)
-    if effect.tick > 0 and not effect.bonus:
-        worth = min(worth, TENTHS * (bearer.max_health - bearer.health))
-    else:  # the less of the fight is left, the less it pays to prepare
-        foe = fight.fighters[weakest_enemy(fight, me, ANYWHERE)]
-        worth = min(worth, TENTHS * min(me.health, foe.health) // 2)
-    return Option(Action(Verb.USE, item, target), worth)
 
 
 def _best_answer(fight: Fight, me: Fighter) -> Action:
@@ -221,7 +217,7 @@ def _cost(fight: Fight, me: Fighter, attack: Attack, action: Action) -> int:
             uncovered = len(me.waiting) > technique.covers
             loses_attack |= uncovered and me.stats[Stat.REACTIONS] == 1
     if loses_attack:
-        cost += max(me.stats[Stat.STRENGTH], me.stats[Stat.POWER]) * TENTHS
+        cost += _best_use(fight, me, me.stats[Stat.MOVEMENT], NOBODY).worth
     if damage >= me.health:
         cost += me.max_health * TENTHS
     return cost + damage * TENTHS

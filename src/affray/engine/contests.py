@@ -1,0 +1,60 @@
+"""One die against another."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from affray.engine.events import Event, Own, plus
+from affray.engine.fighter import Fighter
+from affray.engine.state import AnyFight
+
+
+class Outcome(IntEnum):
+    """All that rules learn of a contest, so that it has only three ways to fall."""
+
+    LOST = 0
+    WON = 1
+    WON_ON_TOP_FACE = 2
+
+
+class Contender(NamedTuple):
+    name: str
+    roller: int
+    sides: int
+    label: int
+    bonus: int = 0
+    advantage: int = 0
+
+
+class Contested(Event):
+    who: Fighter
+    what: str
+    roll: int
+    bonus: Own
+    total: Own
+    rival: str
+    rival_roll: int
+    won: bool
+    hidden: bool
+
+    def sentence(self) -> str:
+        added = f"{plus(self.bonus, 'bonus')} = {self.total}" if self.bonus else ""
+        return (
+            f"{self.who.name} rolls {self.what}: {self.roll}{added} against {self.rival}'s "
+            f"{self.rival_roll}. {'Success' if self.won else 'Failure'}."
+        )
+
+
+def contest(
+    fight: AnyFight, what: str, ours: Contender, theirs: Contender, hidden: bool = False
+) -> Outcome:
+    """Ours is rolled first, and must be strictly higher. Theirs takes no bonus of its own."""
+    me, rival = fight.fighters[ours.roller], fight.fighters[theirs.roller]
+    roll = fight.roll(ours.sides, ours.label, me, ours.advantage)
+    rival_roll = fight.roll(theirs.sides, theirs.label, rival, theirs.advantage)
+    total = roll + ours.bonus
+    won = total > rival_roll
+    fight.note(Contested(me, what, roll, ours.bonus, total, theirs.name, rival_roll, won, hidden))
+    if not won:
+        return Outcome.LOST
+    is_top = ours.sides > 0 and roll - fight.roll_bonus(ours.label, me) == ours.sides
+    return Outcome.WON_ON_TOP_FACE if is_top else Outcome.WON
