@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from affray.api import check, describe, list_systems, new, odds, run
+    from affray.api import check, describe, list_systems, new, odds, run, sweep
     from affray.encounter.encounter import Encounter
     from affray.encounter.loading import load
     from affray.errors import (
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from affray.referee.fight import Fight
     from affray.report.odds import Odds
     from affray.report.story import Story
+    from affray.report.sweep import Sweep
 
 __all__ = [
     "AffrayError",
@@ -29,6 +30,7 @@ __all__ = [
     "InvalidCommandError",
     "Odds",
     "Story",
+    "Sweep",
     "check",
     "describe",
     "list_systems",
@@ -36,6 +38,7 @@ __all__ = [
     "new",
     "odds",
     "run",
+    "sweep",
 ]
 
 

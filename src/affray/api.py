@@ -5,12 +5,14 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-from affray.analysis.odds import simulate
+from affray.analysis.odds import Method, simulate
 from affray.analysis.progress import Progress
 from affray.analysis.simulator import Engine, all_cores
+from affray.analysis.sweep import Varying, sweep_over
 from affray.dice.recorded import read_faces
 from affray.encounter.encounter import Encounter
-from affray.encounter.loading import Source, load
+from affray.encounter.loading import Changes, Source, load, open_document
+from affray.encounter.overrides import read_overrides
 from affray.encounter.registry import find_system, system_names
 from affray.engine.keys import read_number
 from affray.errors import AffrayError
@@ -19,6 +21,7 @@ from affray.report.odds import Odds
 from affray.report.reference import reference_text
 from affray.report.starter import starter
 from affray.report.story import Story
+from affray.report.sweep import Sweep
 from affray.words import quoted, suggest
 
 _MOST_FIGHTS = 10**12
@@ -35,22 +38,38 @@ def odds(
     seed: int | None = None,
 ) -> Odds:
     """Who wins, and how. Without `fights` it plays a million, or fewer if they are long."""
-    return odds_with_progress(encounter, fights, engine, jobs, seed, Progress())
+    return measure(encounter, method_of(fights, engine, jobs, seed), Progress())
 
 
-def odds_with_progress(
-    encounter: Encounter | Source,
-    fights: int | None,
-    engine: Engine,
-    jobs: int | None,
-    seed: int | None,
-    progress: Progress,
-) -> Odds:
+def measure(encounter: Encounter | Source, method: Method, progress: Progress) -> Odds:
+    return Odds(**vars(simulate(_loaded(encounter), method, progress)))
+
+
+def sweep(
+    source: Source,
+    vary: Varying,
+    *,
+    set: Changes = (),
+    fights: int | None = None,
+    engine: Engine = "compiled",
+    jobs: int | None = None,
+    seed: int | None = None,
+) -> Sweep:
+    """The odds for each value of some paths, as `{"Kai.speed": range(20, 40)}` or as `--vary`."""
+    return measure_each(source, vary, set, method_of(fights, engine, jobs, seed), Progress())
+
+
+def measure_each(
+    source: Source, vary: Varying, changes: Changes, method: Method, progress: Progress
+) -> Sweep:
+    return Sweep(sweep_over(open_document(source), read_overrides(changes), vary, method, progress))
+
+
+def method_of(fights: int | None, engine: Engine, jobs: int | None, seed: int | None) -> Method:
     if engine not in _ENGINES:
         raise AffrayError(f"there is no engine {quoted(engine)}", suggest(str(engine), _ENGINES))
-    fights = _option("fights", fights, 1, _MOST_FIGHTS)
     jobs = _option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
-    return Odds(**vars(simulate(_loaded(encounter), fights, engine, jobs, _seed(seed), progress)))
+    return Method(_option("fights", fights, 1, _MOST_FIGHTS), engine, jobs, _seed(seed))
 
 
 def run(

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 from affray.analysis.playing import Tally
 from affray.analysis.progress import Progress
@@ -19,7 +20,15 @@ _Z = 1.959964  # for 95%
 # Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
 _BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
 _BATCHES_A_BUDGET = 100
+_MOST_SHARES = 100  # so that each point of a large sweep still has some 10,000 fights
 _MOST_REPLAYED = 20_000  # actions times fighters, to find out why a fight was drawn
+
+
+class Method(NamedTuple):
+    fights: int | None  # None for as many as the budget allows
+    engine: Engine
+    jobs: int
+    seed: int
 
 
 @dataclass(frozen=True)
@@ -58,23 +67,18 @@ def interval(count: int, fights: int) -> tuple[float, float]:
     return centre - half if count else 0.0, centre + half if count < fights else 1.0
 
 
-def simulate(
-    encounter: Encounter,
-    fights: int | None,
-    engine: Engine,
-    jobs: int,
-    seed: int,
-    progress: Progress,
-) -> Measured:
+def simulate(encounter: Encounter, method: Method, progress: Progress, share: int = 1) -> Measured:
+    """`share` is among how many such calls the usual effort is divided."""
+    fights, engine, jobs, seed = method
     simulator = Simulator(encounter, seed, engine, progress)
-    budget, began = _BUDGETS[simulator.engine], time.perf_counter()
+    budget, began = _BUDGETS[simulator.engine] // min(share, _MOST_SHARES), time.perf_counter()
 
     tally = simulator.blank()
     pilot = min(fights or USUAL_FIGHTS, 1000)
     while tally.fights < pilot and _work(tally) < budget // _BATCHES_A_BUDGET:
         tally.add(simulator.play(range(tally.fights, min(pilot, 2 * tally.fights + 1))))
     affordable = max(tally.fights, _two_figures(budget * tally.fights // _work(tally)))
-    total = fights or min(USUAL_FIGHTS, affordable)
+    total = fights or min(USUAL_FIGHTS // min(share, _MOST_SHARES), affordable)
 
     harmless = tally.draws == tally.fights and not any(tally.taken)
     hopeless = harmless and is_stalemate(simulator.opening.state)

@@ -30,6 +30,11 @@ Set = Annotated[
     Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
 ]
 Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice.")]
+Fights = Annotated[
+    int | None, Parameter(help="How many to play. By default a million, or fewer long ones.")
+]
+Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play the same fights.")]
+Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
 
 
@@ -42,13 +47,9 @@ def odds(
     encounter: Encounter,
     /,
     *,
-    fights: Annotated[
-        int | None, Parameter(help="How many to play. By default a million, or fewer long ones.")
-    ] = None,
-    engine: Annotated[
-        Literal["compiled", "interpreted"], Parameter(help="Both play the very same fights.")
-    ] = "compiled",
-    jobs: Annotated[int | None, Parameter(help="How many cores to use. By default, all.")] = None,
+    fights: Fights = None,
+    engine: Engine = "compiled",
+    jobs: Jobs = None,
     seed: Seed = None,
     set: Set = None,
     json: Json = False,
@@ -58,15 +59,42 @@ def odds(
     from affray.cli.progress import ShownProgress
     from affray.encounter.loading import load
 
-    loaded, progress = load(encounter, set or ()), ShownProgress()
-    try:
-        result = api.odds_with_progress(loaded, fights, engine, jobs, seed, progress)
-    finally:
-        progress.clear()
+    with ShownProgress() as progress:
+        method = api.method_of(fights, engine, jobs, seed)
+        result = api.measure(load(encounter, set or ()), method, progress)
     print(_as_json(result.to_dict()) if json else result)
 
 
 @app.command(sort_key=2)
+def sweep(
+    encounter: Encounter,
+    /,
+    *,
+    vary: Annotated[
+        list[str],
+        Parameter(
+            help="Kai.speed=20..40, Kai.speed=20,30, or a setting alone for each of its options.",
+            json_list=False,
+        ),
+    ],
+    fights: Fights = None,
+    engine: Engine = "compiled",
+    jobs: Jobs = None,
+    seed: Seed = None,
+    set: Set = None,
+    json: Json = False,
+) -> None:
+    """Compare the odds under several values of a stat or a setting."""
+    from affray import api
+    from affray.cli.progress import ShownProgress
+
+    with ShownProgress() as progress:
+        method = api.method_of(fights, engine, jobs, seed)
+        result = api.measure_each(encounter, vary, set or (), method, progress)
+    print(_as_json(result.to_dict()) if json else result)
+
+
+@app.command(sort_key=3)
 def run(
     encounter: Encounter,
     /,
@@ -96,7 +124,7 @@ def run(
         print(f"\nTo see this fight again, add --seed {story.seed}.", file=sys.stderr)
 
 
-@app.command(sort_key=3)
+@app.command(sort_key=4)
 def systems(
     name: Annotated[str | None, Parameter(help="The system to explain.")] = None,
     /,
@@ -122,7 +150,7 @@ def systems(
     )
 
 
-@app.command(sort_key=4)
+@app.command(sort_key=5)
 def new(
     system: Annotated[str | None, Parameter(help="The game. By default, the first.")] = None,
     file: Annotated[str | None, Parameter(help="Where. By default, encounter.toml.")] = None,
@@ -142,7 +170,7 @@ def new(
         print(f"Wrote {written}, for {system}. Edit it, and give it to `affray odds`.")
 
 
-@app.command(sort_key=5)
+@app.command(sort_key=6)
 def check(encounter: Encounter, /, *, set: Set = None, json: Json = False) -> None:
     """Check an encounter, and say where it is wrong."""
     from affray.encounter.loading import load

@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Self
 
 from affray.analysis.progress import Progress
 from affray.report.layout import bar
@@ -17,6 +18,12 @@ class ShownProgress(Progress):
         self._live = sys.stderr.isatty()
         self._due: float | None = None
         self._drawn = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._clear()
 
     @contextmanager
     def compiling(self, system: str) -> Iterator[None]:
@@ -39,10 +46,10 @@ class ShownProgress(Progress):
         self._due = now + (0.1 if self._live else _LOG_EVERY)
 
     def notice(self, text: str) -> None:
-        self.clear()
+        self._clear()
         print(text, file=sys.stderr, flush=True)
 
-    def clear(self) -> None:
+    def _clear(self) -> None:
         if self._drawn:
             self._draw("")
 

@@ -89,9 +89,11 @@ def twins_come_out_even(samples: Sequence[Sample]) -> None:
     for sample in samples:
         with trying(sample):
             one, other = sample.tables["fighters"][:2]
-            twins = sample.load(
-                fighters=[one, one | {"name": other["name"], "side": other["side"]}]
-            )
+            twin = one | {"name": other["name"], "side": other["side"]}
+            try:
+                twins = sample.load(fighters=[one, twin])
+            except AffrayError:  # the sheet leans on a name that only the others bring
+                continue
             if len({_first_to_act(twins, seed) for seed in range(24)}) == 1:
                 continue
             tally = _outcome(partial(_compiled(twins, sample.seed).play, range(_TWIN_FIGHTS)))

@@ -16,10 +16,11 @@ from affray.words import fold, quoted, suggest
 class Override:
     path: str
     value: Any
+    flag: str = "--set"
 
     @property
     def place(self) -> str:
-        return f"--set {self.path}"
+        return f"{self.flag} {self.path}"
 
     def apply(self, table: dict[str, Any], steps: str) -> KeyPath:
         """Set the value within a fighter's table or the rules, and say where it went."""
@@ -46,17 +47,17 @@ def read_overrides(given: Mapping[str, object] | Iterable[str]) -> list[Override
             raise AffrayError(
                 "there is no value", "Write PATH=VALUE, as in Kai.speed=35.", place=f"--set {text}"
             )
-        overrides.append(Override(path.strip(), folded(_read_value(value.strip()))))
+        overrides.append(Override(path.strip(), folded(read_value(value.strip()))))
     return overrides
 
 
-def _read_value(text: str) -> Any:
+def read_value(text: str) -> Any:
     """As in a file, though words need no quotes, even in a list: a shell may have eaten them."""
     try:
         (value,) = tomllib.loads(straighten(f"value = {text}")).values()
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
-            return [_read_value(item.strip(" []")) for item in text[1:-1].split(",")]
+            return [read_value(item.strip(" []")) for item in text[1:-1].split(",")]
         return text
     return value
 

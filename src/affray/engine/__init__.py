@@ -1,5 +1,6 @@
 """What the author of a system imports."""
 
+from affray import limits
 from affray.dice.formula import Formula
 from affray.dice.notation import Dice, Handful
 from affray.dice.recorded import faces_of
@@ -19,6 +20,7 @@ from affray.engine.keys import (
     FormulaKey,
     Keys,
     Keyword,
+    Line,
     Name,
     Named,
     Number,
@@ -98,6 +100,7 @@ __all__ = [
     "Item",
     "Keys",
     "Keyword",
+    "Line",
     "Name",
     "Named",
     "Number",
@@ -145,6 +148,7 @@ __all__ = [
     "key",
     "knock_out",
     "less",
+    "limits",
     "listed_under",
     "listing",
     "mean",

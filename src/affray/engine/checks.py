@@ -1,13 +1,13 @@
 """Rolls beside the fighting: overhearing, picking up a scent, reading an inscription."""
 
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import BeforeValidator, model_validator
+from pydantic import model_validator
 
 from affray.engine.effects import start_effect
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
-from affray.engine.keys import key, read_line
+from affray.engine.keys import Line, key
 from affray.engine.sheet import Bearer, HasEffect
 from affray.engine.state import AnyFight
 from affray.errors import AffrayError
@@ -17,7 +17,7 @@ class Check(HasEffect):
     """Rolled as the fighter joins the fight. A system adds how."""
 
     hidden: bool = key("Whether the roll is left out of the narration, unless revealed.", False)
-    reveals: Annotated[str, BeforeValidator(read_line)] = key("What a success tells.", "")
+    reveals: Line = key("What a success tells.", "")
 
     @model_validator(mode="after")
     def _is_about_oneself(self) -> Self:

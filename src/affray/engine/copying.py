@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
+from affray.engine.events import Event
+
 T = TypeVar("T")
 
 # How a fight came to be as it is, which has no bearing on how it goes on.
@@ -13,7 +15,9 @@ _HISTORY = frozenset({"dice", "log", "round", "dealt", "taken"})
 
 @cache
 def changing_fields(kind: type) -> tuple[str, ...]:
-    """The fields of a dataclass that can change; none for any other type."""
+    """The fields of a dataclass that can change; none for any other type, or an event."""
+    if issubclass(kind, Event):
+        return ()
     if is_dataclass(kind) and not kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
         return tuple(field.name for field in fields(kind))
     return ()

@@ -6,6 +6,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, Self, dataclass_transform, get_type_hints
 
+from affray.dice.recorded import Rolled
+
 
 class Reveals(NamedTuple):
     """Marks a field as giving away a value of the fighter in another field."""
@@ -29,6 +31,7 @@ class Withheld(int):
 class Event:
     """A subclass lists its fields as a dataclass does. Compiled rules never build one."""
 
+    heads_a_turn = False  # whether the events that follow are set out under it
     hidden = False  # from players. A subclass may make it a field, which must then be its last
 
     def __init_subclass__(cls) -> None:
@@ -69,6 +72,6 @@ def less(amount: int, what: str) -> str:
 
 
 def plus(amount: int, what: str) -> str:
-    if not amount:
-        return ""
-    return f" + {amount} {what}" if amount > 0 else f" - {-amount} {what}"
+    if isinstance(amount, Rolled):  # a roll is always shown
+        return f" + {amount} {what}"
+    return less(-amount, what) if amount < 0 else less(amount, what).replace("-", "+", 1)

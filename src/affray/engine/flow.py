@@ -31,6 +31,8 @@ class RoundBegan(Event):
 class TurnBegan(Event):
     who: Fighter
 
+    heads_a_turn = True
+
     def sentence(self) -> str:
         return f"{self.who.name}'s turn"
 

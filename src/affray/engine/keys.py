@@ -60,8 +60,8 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
     if isinstance(value, kind):
         yield path, value
     if isinstance(value, Keys):
-        for name in type(value).model_fields:
-            yield from _find_all(getattr(value, name), kind, (*path, name))
+        for name, info in type(value).model_fields.items():
+            yield from _find_all(getattr(value, name), kind, (*path, info.alias or name))
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _find_all(item, kind, (*path, index))
@@ -145,15 +145,16 @@ def read_name(value: object) -> str:
     return name
 
 
+Line = Annotated[str, BeforeValidator(read_line)]
 Name = Annotated[str, BeforeValidator(read_name)]
 
 
 def _distinct(items: tuple[Any, ...]) -> tuple[Any, ...]:
     seen = set()
     for index, item in enumerate(items):
-        if fold(item.name) in seen:
+        if fold(str(item.name)) in seen:
             raise AffrayError(f"two are called '{item.name}'", "Rename one.", path=(index, "name"))
-        seen.add(fold(item.name))
+        seen.add(fold(str(item.name)))
     return items
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ValidationInfo
 
+from affray import limits
 from affray.engine.keys import Keyword, Vocabulary, read_by, read_name, read_number, refuse_unknown
 from affray.errors import AffrayError
 from affray.words import fold, quoted, suggest
@@ -55,12 +56,14 @@ class Change:
     is_store: bool = False  # health or a pool, which helps once and not every turn
 
 
-def changes_to(noun: str, names: Callable[[Vocabulary], Sequence[str]]) -> Any:
+def changes_to(
+    noun: str, names: Callable[[Vocabulary], Sequence[str]], low: int = -limits.NUMBER
+) -> Any:
     """Marks a `tuple[Change, ...]` as a table like `{ strength = 10, speed = -2 }`."""
 
     def read(given: object, info: ValidationInfo) -> tuple[Change, ...]:
         known = names(info.context) if info.context else ()
-        numbers = _read_rows(given, known, noun, read_number)
+        numbers = _read_rows(given, known, noun, lambda value: read_number(value, low))
         stores = ("health", *info.context.pools) if info.context else ()
         return tuple(
             Change(n, known.index(n), amount, n in stores) for n, amount in numbers.items()

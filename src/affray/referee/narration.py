@@ -27,6 +27,7 @@ class Line:
     kind: str
     text: str
     rolls: list[Roll]
+    heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,11 @@ def tell(fight: AnyFight, reveal: bool = False) -> list[Line]:
             )
             for each in shown
         ]
-        lines.append(Line(event.kind, "(Hidden) " * event.hidden + event.sentence(), rolls))
+        lines.append(
+            Line(
+                event.kind, "(Hidden) " * event.hidden + event.sentence(), rolls, event.heads_a_turn
+            )
+        )
     fight.log, dice.rolls = [], []
     return lines
 

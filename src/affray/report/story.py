@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from affray.errors import AffrayError
-from affray.referee.narration import Status
+from affray.referee.narration import Line, Status
 from affray.referee.story import Played
 from affray.words import quoted, suggest
 
@@ -44,7 +44,7 @@ _STYLES = {
         _for_bbcode, "\n[b][u]{}[/u][/b]", "[b]{}[/b]", "[*]{}", "[list]\n{}\n[/list]"
     ),
 }
-_HEADINGS = {"round-began": "heading", "ending": "heading", "turn-began": "subheading"}
+_HEADINGS = ("round-began", "ending")
 
 
 class Story(Played):
@@ -57,7 +57,7 @@ class Story(Played):
         if format not in _STYLES:
             raise AffrayError(f"there is no format {quoted(format)}", suggest(format, _STYLES))
         style, spread = _STYLES[format], len({me.position for me in self.fighters}) > 1
-        lines = [(_HEADINGS.get(line.kind, "item"), line.text) for line in self.events]
+        lines = [(_role(line), line.text) for line in self.events]
         lines += [("item", _status(me, spread)) for me in self.fighters]
         blocks = []
         for role, group in groupby(lines, key=lambda line: line[0]):
@@ -67,6 +67,10 @@ class Story(Played):
 
     def __str__(self) -> str:
         return self.render()
+
+
+def _role(line: Line) -> str:
+    return "heading" if line.kind in _HEADINGS else "subheading" if line.heading else "item"
 
 
 def _status(me: Status, with_position: bool) -> str:

@@ -1,0 +1,102 @@
+"""Castings: entries on the Timeline that fire by themselves while their caster goes on acting."""
+
+from affray.engine import (
+    NOBODY,
+    Because,
+    Clock,
+    Entry,
+    Timed,
+    add_effect,
+    bestow,
+    distance,
+    end_effect,
+    heal,
+    start_effect,
+)
+from affray.systems.adaptation.events import Cast, CastingFired, CastingLapsed, Delayed, RolledStun
+from affray.systems.adaptation.pools import wound
+from affray.systems.adaptation.settings import Settings, Timing
+from affray.systems.adaptation.sheet import Casting, Whom
+from affray.systems.adaptation.state import Fight, Fighter, Roll
+
+
+def period_of(rules: Settings, me: Fighter, casting: Casting) -> int:
+    usual = me.speed if rules.casting_timing == Timing.CASTERS_SPEED else rules.casting_steps
+    return max(rules.least_steps, (casting.wait or usual) + rules.casting_modifier)
+
+
+def is_under_way(fight: Fight, me: Fighter, item: int) -> bool:
+    for entry in fight.order.entries:
+        if entry.owner == me.id and entry.item == item:
+            return True
+    return False
+
+
+def falls_on(me: Fighter, casting: Casting, target: int, other: Fighter) -> bool:
+    if casting.on in (Whom.ALLIES, Whom.ENEMIES):
+        in_area = distance(me, other) <= casting.reach
+        return other.standing and in_area and (other.side != me.side) == casting.is_hostile
+    return other.standing and other.id == (me.id if target == NOBODY else target)
+
+
+def cast(fight: Fight, me: Fighter, item: int, target: int) -> None:
+    casting = me.sheet.castings[item]
+    period = period_of(fight.rules, me, casting)
+    fight.note(Cast(me, casting.name, period))
+    fight.order.entries.append(Entry(period, period, me.id, item, target, casting.pulses))
+    if casting.haste:
+        for other in fight.fighters:
+            if falls_on(me, casting, target, other):
+                add_effect(fight, Timed(casting.buff, other.id, me.id, Clock.NEVER))
+
+
+def fire(fight: Fight, entry: Entry) -> None:
+    me = fight.fighters[entry.owner]
+    casting = me.sheet.castings[entry.item]
+    step = (fight.round - 1) * fight.order.round_length + fight.order.clock
+    fight.note(CastingFired(me, casting.name, step))
+    for other in fight.fighters:
+        if falls_on(me, casting, entry.target, other) and not fight.over:
+            _fall_on(fight, me, casting, other)
+    if entry.left > 1:
+        fight.order.entries.append(entry._replace(wait=entry.base, left=entry.left - 1))
+    elif not fight.over:
+        _end_buff(fight, me, casting, entry.target)
+
+
+def lapse(fight: Fight, entry: Entry) -> None:
+    me = fight.fighters[entry.owner]
+    fight.note(CastingLapsed(me, me.sheet.castings[entry.item].name))
+    _end_buff(fight, me, me.sheet.castings[entry.item], entry.target)
+
+
+def _fall_on(fight: Fight, me: Fighter, casting: Casting, target: Fighter) -> None:
+    rules = fight.rules
+    if casting.heals:
+        heal(fight, target, casting.heal.value(me.stats), Because(casting.name))
+    if casting.hurts:
+        wound(fight, me, target, casting.name, casting.damage.value(me.stats))
+    if not target.standing:
+        return
+    if casting.delay:
+        fight.note(Delayed(target, casting.delay))
+        fight.order.move_turn(target, fight.order.wait_of(target) + casting.delay)
+    if casting.stun:
+        roll, needed = fight.roll(rules.die, Roll.STUN, me), max(1, rules.die + 1 - casting.stun)
+        fight.note(RolledStun(target, roll, needed))
+        if roll >= needed:
+            start_effect(fight, rules.stun, target, me)
+    bestow(fight, casting.effect, me, target, lands=True)
+
+
+def _end_buff(fight: Fight, me: Fighter, casting: Casting, target: int) -> None:
+    """Of each fighter's buffs from this casting, the oldest."""
+    if not casting.haste:
+        return
+    for other in fight.fighters:
+        if target in (NOBODY, other.id):
+            for index, timed in enumerate(fight.effects):
+                is_ours = timed.source == me.id and timed.effect.tag == casting.buff.tag
+                if is_ours and timed.bearer == other.id:
+                    end_effect(fight, index)
+                    break

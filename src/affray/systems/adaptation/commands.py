@@ -1,0 +1,21 @@
+"""The commands, and the words that they take."""
+
+from enum import IntEnum
+
+from affray.engine import Command, Item, Target, listed_under
+
+
+class Verb(IntEnum):
+    USE = 0
+    CAST = 1
+    WAIT = 2
+
+
+_MOVE = Item("MOVE", "move", listed_under("moves"))
+_CASTING = Item("CASTING", "casting", listed_under("castings"))
+
+COMMANDS = (
+    Command(Verb.USE, "use", (_MOVE, Target()), "Roll a move's pool against the Defender's."),
+    Command(Verb.CAST, "cast", (_CASTING, Target()), "Put a casting on the Timeline."),
+    Command(Verb.WAIT, "wait", (), "Let the turn go by."),
+)

@@ -1,0 +1,115 @@
+"""A turn comes every so many steps, and is one move, one casting, or a wait."""
+
+from dataclasses import dataclass, field
+
+from affray.engine import (
+    Action,
+    Aim,
+    Entry,
+    Timeline,
+    out_of_reach,
+    set_max_health,
+    with_bonuses,
+)
+from affray.systems.adaptation import castings, tosses
+from affray.systems.adaptation.commands import Verb
+from affray.systems.adaptation.events import ComingTurns, Waited
+from affray.systems.adaptation.pools import roll_check, use_move
+from affray.systems.adaptation.settings import Settings
+from affray.systems.adaptation.sheet import Sheet, Stat
+from affray.systems.adaptation.state import Fight, Fighter
+
+
+@dataclass(slots=True)
+class CastingTimeline(Timeline):
+    def fire(self, fight: Fight, entry: Entry) -> None:  # type: ignore[override]
+        castings.fire(fight, entry)
+
+    def lapse(self, fight: Fight, entry: Entry) -> None:  # type: ignore[override]
+        castings.lapse(fight, entry)
+
+    def toss(self, fight: Fight, tied: list[int]) -> list[int]:  # type: ignore[override]
+        return tosses.toss(fight, tied)
+
+
+@dataclass(slots=True, kw_only=True, eq=False)
+class FightOnTheTimeline(Fight):
+    order: Timeline = field(default_factory=CastingTimeline)
+
+    def __post_init__(self) -> None:
+        self.order.round_length = self.rules.round_steps
+
+
+def enlist(sheet: Sheet, rules: Settings) -> Fighter:
+    named = (*sheet.attributes, *sheet.abilities)
+    stats = [0] * max([len(Stat), *(stat.index + 1 for stat in named)])
+    stats[Stat.ARMOR] = sheet.armor
+    return Fighter(sheet=sheet, base=with_bonuses(stats, [named]))
+
+
+def speed_for(rules: Settings, dexterity: int, haste: int) -> int:
+    """Never so low that time stands still."""
+    steps = max(rules.least_steps, rules.base_steps - rules.steps_per_dexterity * dexterity)
+    return max(rules.least_steps, steps - haste)
+
+
+def derive(fight: Fight, me: Fighter) -> None:
+    rules, before = fight.rules, me.speed
+    me.base_speed = speed_for(rules, me.base[Stat.DEXTERITY], 0)
+    me.speed = speed_for(rules, me.stats[Stat.DEXTERITY], me.stats[Stat.HASTE])
+    if rules.rescale_turns and before:
+        wait = fight.order.wait_of(me)
+        fight.order.move_turn(me, max(min(1, wait), wait * me.speed // before))
+    set_max_health(fight, me, rules.health_levels)
+
+
+def join(fight: Fight, me: Fighter) -> None:
+    for check in me.sheet.checks:
+        roll_check(fight, me, check)
+    book_turn(fight, me)
+
+
+def book_turn(fight: Fight, me: Fighter) -> None:
+    fight.order.entries.append(Entry(me.speed, me.base_speed, me.id))
+
+
+def begin_turn(fight: Fight, me: Fighter) -> None:
+    fight.note(ComingTurns(fight))
+
+
+def offer(fight: Fight, me: Fighter) -> list[Action]:
+    actions = [Action(Verb.USE, item) for item in range(len(me.sheet.moves))]
+    for item in range(len(me.sheet.castings)):
+        actions.append(Action(Verb.CAST, item))
+    actions.append(Action(Verb.WAIT))
+    return actions
+
+
+def aim(me: Fighter, action: Action) -> Aim:
+    if action.verb == Verb.CAST:
+        return me.sheet.castings[action.item].aim
+    return Aim.ENEMY if action.verb == Verb.USE else Aim.NONE
+
+
+def refusal(fight: Fight, me: Fighter, action: Action) -> str:
+    if action.verb == Verb.CAST and not fight.rules.stack_castings:
+        if castings.is_under_way(fight, me, action.item):
+            return f"{me.sheet.castings[action.item].name} is already on the Timeline"
+    return ""
+
+
+def target_refusal(fight: Fight, me: Fighter, action: Action, target: Fighter) -> str:
+    if action.verb == Verb.CAST:
+        return out_of_reach(me, target, me.sheet.castings[action.item].reach)
+    return out_of_reach(me, target, me.sheet.moves[action.item].reach)
+
+
+def apply(fight: Fight, me: Fighter, action: Action) -> None:
+    match action.verb:
+        case Verb.USE:
+            use_move(fight, me, me.sheet.moves[action.item], fight.fighters[action.target])
+        case Verb.CAST:
+            castings.cast(fight, me, action.item, action.target)
+        case Verb.WAIT:
+            fight.note(Waited(me))
+    fight.end_turn()

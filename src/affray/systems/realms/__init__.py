@@ -1,0 +1,43 @@
+"""The combat page of wiki author Average: a draft with five rival damage models."""
+
+from pathlib import Path
+
+from affray.engine import System
+from affray.systems.realms import acting, character, rounds, rules
+from affray.systems.realms.commands import COMMANDS
+from affray.systems.realms.reference import RULES
+from affray.systems.realms.settings import Settings
+from affray.systems.realms.sheet import Sheet
+from affray.systems.realms.state import Fight, Roll
+from affray.systems.realms.tactic import settle, tactic
+from affray.systems.realms.terms import Spend, Stat
+
+SYSTEM = System(
+    name="realms",
+    title="Classes, time slots and five rival damage models",
+    author="the wiki author Average",
+    rules=RULES,
+    examples=Path(__file__).parent / "examples",
+    settings=Settings,
+    sheet=Sheet,
+    state=Fight,
+    commands=COMMANDS,
+    stats=Stat.words(),
+    rolls=Roll.words(),
+    pools=Spend.words(),
+    enlist=character.enlist,
+    derive=character.derive,
+    join=rounds.join,
+    leave=rounds.leave,
+    end_turn=rounds.end_turn,
+    end_round=rounds.end_round,
+    finish=rounds.finish,
+    chooser=rounds.chooser,
+    offer=rules.offer,
+    aim=rules.aim,
+    refusal=rules.refusal,
+    target_refusal=rules.target_refusal,
+    apply=acting.apply,
+    tactic=tactic,
+    settle=settle,
+)

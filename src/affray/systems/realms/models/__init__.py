@@ -1,0 +1,40 @@
+"""The rival damage models. They roll nothing: each says what a roll comes to, and what meets it."""
+
+from affray.systems.realms.models import additive, multiplicative, opposed, underling
+from affray.systems.realms.settings import Model, Settings
+from affray.systems.realms.state import Blow, Fighter, Kind
+from affray.systems.realms.sums import Defence, Offence
+
+
+def model_for(rules: Settings, blow: Blow) -> Model:
+    """Only the opposed model says what banter does, so it lends that to the others."""
+    return Model.OPPOSED if blow.kind == Kind.BANTER else rules.damage_model
+
+
+def has_hit_roll(rules: Settings, blow: Blow) -> bool:
+    """Elsewhere the model's own comparison decides the hit."""
+    if blow.kind == Kind.BANTER:
+        return False
+    return rules.always_roll_hit or rules.damage_model in (Model.ADDITIVE, Model.MULTIPLICATIVE)
+
+
+def offence(rules: Settings, me: Fighter, blow: Blow, roll: int) -> Offence:
+    match model_for(rules, blow):
+        case Model.ADDITIVE:
+            return additive.offence(rules, me, blow, roll)
+        case Model.MULTIPLICATIVE:
+            return multiplicative.offence(rules, me, blow, roll)
+        case Model.UNDERLING:
+            return underling.offence(roll)
+    return opposed.offence(rules, me, blow, roll)
+
+
+def defence(rules: Settings, me: Fighter, attacker: Fighter, blow: Blow) -> Defence:
+    match model_for(rules, blow):
+        case Model.ADDITIVE:
+            return additive.defence(me)
+        case Model.MULTIPLICATIVE:
+            return additive.defence(me) if rules.subtract_ac else Defence()
+        case Model.UNDERLING:
+            return underling.defence(me)
+    return opposed.defence(rules, me, attacker, blow)

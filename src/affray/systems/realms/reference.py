@@ -1,0 +1,85 @@
+"""The rules in words. Names in braces stand for settings."""
+
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Rule
+
+RULES = (
+    Rule(
+        RULEBOOK,
+        "Every time slot is used each round. Whoever initiates goes first, or a PER check "
+        "decides. Each in turn makes a move, checks HIT and works out damage. An action with "
+        "set-up time, such as an unfamiliar spell or a weak wielder's swing, can be interrupted "
+        "by PER.",
+    ),
+    Rule(
+        RULEBOOK,
+        "HIT is d(DEX) against the defender's d(DEX), or d(PTY) against a spell, and must be "
+        "higher. d(N) is the smallest die of at least N, rerolling what is above N.",
+    ),
+    Rule(
+        RULEBOOK,
+        "Additive damage is STR, the weapon's roll, and the level up to the weapon's most damage; "
+        "{proficiency_bonus} more if skilled or less if new; plus divine modifiers, less any "
+        "shortfall in ability, less AC. The roll is at a disadvantage against higher CON. A "
+        "negative score goes to the opponent next round.",
+    ),
+    Rule(
+        RULEBOOK,
+        "Underling damage is the weapon's roll, less a die for each piece of armour. Opposed "
+        "damage is ability, level and dice, less the same for the defender, by class. "
+        "Multiplicative damage is ability × level × roll / {divisor}, and for a mage × mana too. "
+        "A group battle adds all offence, and takes off all defence.",
+    ),
+    Rule(
+        RULEBOOK,
+        "Surprise doubles damage, and gives no critical. A player's top roll against zero mana is "
+        "a critical. A weapon rates by weight, length, piercing and enchantment, and is wielded "
+        "by STR + DEX / {wield_divisor} - weight. A cleric's area spells reach the allies in "
+        "sight.",
+    ),
+    Rule(
+        RULEBOOK,
+        "A fighter's skills are Force, for double damage; Parry, to block; Dodge, for DEX in "
+        "battle; and Attunement, for PER. A leader's are Decider, for advantage, and from level "
+        "{knower_level} Knower of the Way. Skills and spells are hidden until they are learned.",
+    ),
+    Rule(
+        RULEBOOK,
+        "Whatever is uncertain is a negotiation, settled by dice unless the result is plain. The "
+        "game master may call a miss, or modify HIT and damage. Fortitude counts the serious "
+        "risks that one has survived.",
+    ),
+    Rule(
+        READING,
+        "The defender wins ties, and NPCs follow the players' rules. Advantage rolls twice and "
+        "keeps the better; it cancels disadvantage. Mana is spent on a miss too. Without a HIT "
+        "roll, a blow hits if its offence beats the defence. Proficiency, shortfall and CON count "
+        "only in the additive model.",
+    ),
+    Rule(
+        READING,
+        "An AC with no die rounds up with good luck, down with bad, and otherwise up and down in "
+        "turn; never below a d4, and AC 0 has no die. A round's negative scores add up, go on "
+        "that opponent's first hit on the striker next round, and then lapse; in the underling "
+        "and opposed models, only a negative offence counts.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "Each fighter has {slots} slots, and an action takes one. Force takes {force_slots} more. "
+        "Parry takes {parry_slots}, and blocks one weapon hit by winning a DEX contest. An "
+        "interrupt needs the higher d(PER), and the action is lost. Decider names an enemy, "
+        "against whom HIT and damage then have advantage. Any class may list any skill.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "A critical needs a hit on the top face of the HIT die, or without one the top damage "
+        "roll. Unless it is automatic, only a fighter gets it, by winning a second HIT contest. "
+        "It adds one more damage roll.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "Banter uses the opposed sums in every model, and wears down resolve; at 0 one is out. A "
+        "cleric attacks and defends by PTY, a naturist casts by ASM and adds karma, and monsters "
+        "and leaders use the fighter's abilities. A group's damage falls on the first target "
+        "named and spills over to the weakest. Weapons reach any distance.",
+    ),
+)

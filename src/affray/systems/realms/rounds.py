@@ -1,0 +1,67 @@
+"""What happens around the actions: joining, leaving, and the ends of turns, rounds and fights."""
+
+from affray.engine import (
+    limits,
+)
+from affray.systems.realms.blows import land, roll_defence
+from affray.systems.realms.events import GainedFortitude, RolledFirstStrike
+from affray.systems.realms.models import group
+from affray.systems.realms.negotiations import negotiate
+from affray.systems.realms.settings import GroupDefense
+from affray.systems.realms.state import Blow, Fight, Fighter, Kind, Roll
+from affray.systems.realms.terms import Spend, Stat
+
+_INITIATOR = 10 * limits.NUMBER  # above any roll
+
+
+def join(fight: Fight, me: Fighter) -> None:
+    roll = _INITIATOR
+    if not me.sheet.initiator:
+        roll = fight.roll(me.stats[Stat.PER], Roll.PER, me)
+        fight.note(RolledFirstStrike(me, roll))
+    fight.order.seat(fight, me, roll)
+    for negotiation in me.sheet.negotiations:
+        negotiate(fight, me, negotiation)
+
+
+def leave(fight: Fight, me: Fighter) -> None:
+    me.pools[Spend.SLOTS].left = 0
+    if fight.to_parry and me.id in (fight.to_parry[0].attacker, fight.to_parry[0].target):
+        fight.to_parry.clear()
+        fight.end_turn()
+
+
+def end_turn(fight: Fight, me: Fighter) -> None:
+    """A hit lands if the turn is cut short before its answer."""
+    if fight.to_parry:
+        land(fight, fight.to_parry.pop())
+
+
+def end_round(fight: Fight) -> None:
+    while fight.piles and not fight.over:
+        pile = fight.piles.pop(0)
+        if fight.rules.group_defense == GroupDefense.EACH_DEFENDER:
+            attacker = fight.fighters[pile.attacker]
+            for other in fight.fighters:
+                if other.standing and other.side == fight.fighters[pile.target].side:
+                    defence = roll_defence(
+                        fight, other, attacker, Blow(Kind.WEAPON, attacker.id, other.id)
+                    )
+                    pile = pile._replace(defence=pile.defence + defence)
+        group.land(fight, pile)
+    for index in range(len(fight.openings) - 1, -1, -1):
+        if fight.openings[index].ripe:
+            fight.openings.pop(index)
+        else:
+            fight.openings[index] = fight.openings[index]._replace(ripe=True)
+
+
+def finish(fight: Fight) -> None:
+    for me in fight.fighters:
+        if me.standing and 100 * me.health <= fight.rules.fortitude_percent * me.max_health:
+            me.fortitude += 1
+            fight.note(GainedFortitude(me, me.fortitude))
+
+
+def chooser(fight: Fight) -> int:
+    return fight.to_parry[0].target if fight.to_parry else fight.turn

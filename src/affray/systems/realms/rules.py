@@ -1,0 +1,108 @@
+"""What may be done with a time slot, and what it takes."""
+
+from affray.engine import (
+    Action,
+    Aim,
+    cannot_pay,
+    limits,
+    out_of_reach,
+)
+from affray.systems.realms.blows import can_parry
+from affray.systems.realms.character import has_skill, knows, wield
+from affray.systems.realms.commands import Verb
+from affray.systems.realms.models.multiplicative import scales_with_mana
+from affray.systems.realms.settings import Settings
+from affray.systems.realms.sheet import Spell
+from affray.systems.realms.state import Fight, Fighter
+from affray.systems.realms.terms import Class, SkillName, Spend
+
+
+def offer(fight: Fight, me: Fighter) -> list[Action]:
+    actions = [Action(Verb.ATTACK)]
+    for skill in (SkillName.FORCE, SkillName.PARRY, SkillName.DECIDER, SkillName.KNOWER_OF_THE_WAY):
+        if has_skill(me, skill):
+            actions.append(Action(Verb.USE, skill))
+    for item, spell in enumerate(me.sheet.spells):
+        if knows(me, spell):
+            actions.append(Action(Verb.CAST, item))
+            all_of_it = min(me.pools[Spend.MANA].left, limits.NUMBER)
+            if scales_with_mana(fight.rules, me) and all_of_it > spell.mana:
+                actions.append(Action(Verb.CAST, item, spend=all_of_it))
+    if me.kit.can_banter:
+        actions.append(Action(Verb.BANTER))
+    actions.append(Action(Verb.PASS))
+    return actions
+
+
+def covers_area(me: Fighter, spell: Spell) -> bool:
+    return spell.area and (spell.aim == Aim.ENEMY or me.sheet.character_class == Class.CLERIC)
+
+
+def aim(me: Fighter, action: Action) -> Aim:
+    match action.verb:
+        case Verb.CAST:
+            spell = me.sheet.spells[action.item]
+            return Aim.NONE if covers_area(me, spell) and spell.aim == Aim.ALLY else spell.aim
+        case Verb.USE if action.item not in (SkillName.FORCE, SkillName.DECIDER):
+            return Aim.NONE
+        case Verb.PASS:
+            return Aim.NONE
+    return Aim.ENEMY
+
+
+def uses(action: Action, skill: SkillName) -> bool:
+    return action.verb == Verb.USE and action.item == skill
+
+
+def setup_time(rules: Settings, me: Fighter, action: Action) -> int:
+    if action.verb == Verb.CAST:
+        return me.sheet.spells[action.item].setup
+    swings = action.verb == Verb.ATTACK or uses(action, SkillName.FORCE)
+    return rules.setup_slots if swings and wield(rules, me) < 0 else 0
+
+
+def extra_slots(rules: Settings, me: Fighter, action: Action) -> int:
+    """Beyond the one that the turn has taken."""
+    return setup_time(rules, me, action) + (
+        rules.force_slots if uses(action, SkillName.FORCE) else 0
+    )
+
+
+def refusal(fight: Fight, me: Fighter, action: Action) -> str:
+    rules = fight.rules
+    if action.verb == Verb.PASS:
+        return ""
+    if action.verb == Verb.USE and not has_skill(me, action.item):
+        return f"{me.name} has no such skill"
+    if uses(action, SkillName.PARRY):
+        if not fight.to_parry:
+            return "there is no hit to parry"
+        return "" if can_parry(rules, me) else f"{me.name} has no slot left to parry with"
+    if fight.to_parry:
+        return f"{me.name} must first parry the hit, or pass"
+    if action.verb == Verb.BANTER and not me.kit.can_banter:
+        return f"{me.name} has no dissuasion dice"
+    if action.verb == Verb.CAST:
+        reason = _spell_refusal(rules, me, me.sheet.spells[action.item], action.spend)
+        if reason:
+            return reason
+    extra, left = extra_slots(rules, me, action), me.pools[Spend.SLOTS].left
+    return f"that takes {extra + 1} slots; {me.name} has {left + 1}" if extra > left else ""
+
+
+def _spell_refusal(rules: Settings, me: Fighter, spell: Spell, mana: int) -> str:
+    if not knows(me, spell):
+        return f"{me.name} knows no such spell"
+    if mana and not scales_with_mana(rules, me):
+        return "only a mage's spell in the multiplicative model grows with mana"
+    if 0 < mana < spell.mana:
+        return f"{spell.name} takes at least {spell.mana} mana"
+    return cannot_pay(me, me.pools[Spend.MANA], mana or spell.mana, spell.name)
+
+
+def target_refusal(fight: Fight, me: Fighter, action: Action, target: Fighter) -> str:
+    if action.verb == Verb.CAST:
+        return out_of_reach(me, target, me.sheet.spells[action.item].reach)
+    if uses(action, SkillName.DECIDER) and me.decided_on == target.id:
+        return f"{me.name} has already decided on {target.name}"
+    return ""

@@ -1,0 +1,164 @@
+"""How a sensible person plays: the most harm for each slot, healing when it is needed."""
+
+from affray.engine import (
+    ANYWHERE,
+    HOPELESS,
+    NOBODY,
+    TENTHS,
+    Action,
+    Aim,
+    Option,
+    aimed,
+    better,
+    effect_worth,
+    healing_worth,
+    mean,
+    out_of_line,
+    usual_target,
+)
+from affray.systems.realms import models
+from affray.systems.realms.acting import apply, falls_on
+from affray.systems.realms.blows import avoider, dice_of, divine_bonus, hitter, multiplier_of
+from affray.systems.realms.character import has_skill, in_battle, knows
+from affray.systems.realms.commands import Verb
+from affray.systems.realms.models.multiplicative import scales_with_mana
+from affray.systems.realms.rules import aim, extra_slots, refusal, setup_time
+from affray.systems.realms.state import Blow, Fight, Fighter, Kind
+from affray.systems.realms.sums import defence_total, offence_total
+from affray.systems.realms.terms import Score, SkillName, Spend
+
+_PERCENT = 100
+_DECIDER_GAIN = 4  # advantage adds about one part in this many to a blow
+
+
+def tactic(fight: Fight, me: Fighter) -> Action:
+    if fight.to_parry:
+        return _answer(fight, me, fight.to_parry[0])
+    best = _plan(fight, me, NOBODY)
+    if best.worth <= HOPELESS:  # the weakest cannot be harmed, but another may be
+        for other in fight.fighters:
+            if me.can_fight(other):
+                best = better(best, _plan(fight, me, other.id))
+    return best.action
+
+
+def settle(fight: Fight, target: Fighter) -> None:
+    if fight.to_parry:
+        apply(fight, target, tactic(fight, target))
+
+
+@out_of_line
+def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
+    """The best action, by its worth for each slot that it takes."""
+    foe = fight.fighters[usual_target(fight, me, Aim.ENEMY, ANYWHERE, focus)]
+    swing = Blow(Kind.WEAPON, me.id, foe.id, surprise=me.has_surprise)
+    best = better(Option(Action(Verb.PASS), 0), _weigh(fight, me, Action(Verb.ATTACK), swing))
+    if has_skill(me, SkillName.FORCE):  # the same for each slot, but sooner
+        forced = _weigh(fight, me, Action(Verb.USE, SkillName.FORCE), swing._replace(force=True))
+        best = forced if forced.worth >= max(best.worth, HOPELESS + 1) else best
+    if me.kit.can_banter:
+        best = better(
+            best, _weigh(fight, me, Action(Verb.BANTER), swing._replace(kind=Kind.BANTER))
+        )
+    turn_worth = best.worth
+    for item, spell in enumerate(me.sheet.spells):
+        if knows(me, spell):
+            best = better(best, _weigh_spell(fight, me, item, focus, turn_worth))
+    lasts = foe.health * TENTHS > _DECIDER_GAIN * best.worth > _DECIDER_GAIN * HOPELESS
+    is_undecided = me.decided_on == NOBODY or not fight.fighters[me.decided_on].standing
+    if lasts and is_undecided and has_skill(me, SkillName.DECIDER):
+        return Option(Action(Verb.USE, SkillName.DECIDER, foe.id), best.worth)
+    return best
+
+
+def _chance_above(sides: int, bonus: int, other_sides: int) -> int:
+    """Roughly how often, in percent, one die and a bonus beat another die."""
+    lead = (sides - other_sides + 2 * bonus - 1) * _PERCENT
+    chance = _PERCENT // 2 + lead // (2 * max(1, sides, other_sides))
+    return max(0, min(_PERCENT, chance)) if sides + bonus > min(1, other_sides) else 0
+
+
+@out_of_line
+def _harm(fight: Fight, blow: Blow) -> int:
+    """What a blow that hits does, from a low, a middling and a high roll."""
+    rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
+    dice, defence = dice_of(me, blow), models.defence(rules, target, me, blow)
+    armor = target.kit.armor_dice
+    total = 0
+    for high in range(3):
+        roll = dice.lowest + (dice.highest - dice.lowest) * high // 2
+        score = offence_total(models.offence(rules, me, blow, roll)) + divine_bonus(rules, me, blow)
+        score -= defence_total(defence)
+        if defence.rolls_armor:
+            score -= armor.highest - (armor.highest - armor.lowest) * high // 2
+        total += max(0, score) * (4 if high == 1 else 1)
+    return total * multiplier_of(rules, blow) * TENTHS // 6
+
+
+def _blow_worth(fight: Fight, me: Fighter, blow: Blow, harm: int) -> int:
+    rules, target = fight.rules, fight.fighters[blow.target]
+    harm = min(harm, target.health * TENTHS)
+    if blow.kind == Kind.BANTER:  # as its share of what it must wear down
+        harm = harm * target.health // max(1, target.pools[Spend.RESOLVE].left)
+    if not models.has_hit_roll(rules, blow):
+        return harm
+    ours = hitter(rules, me, blow)
+    return (
+        harm * _chance_above(ours.sides, ours.bonus, avoider(rules, target, blow).sides) // _PERCENT
+    )
+
+
+def _for_each_slot(fight: Fight, me: Fighter, action: Action, worth: int) -> int:
+    if setup_time(fight.rules, me, action):
+        worth //= 2  # it may be interrupted
+    return worth // (1 + extra_slots(fight.rules, me, action))
+
+
+@out_of_line
+def _weigh(fight: Fight, me: Fighter, action: Action, blow: Blow) -> Option:
+    if refusal(fight, me, action):
+        return Option(action, 0)
+    worth = _blow_worth(fight, me, blow, _harm(fight, blow))
+    least = HOPELESS + 1 if worth else HOPELESS
+    return Option(
+        action._replace(target=blow.target), max(least, _for_each_slot(fight, me, action, worth))
+    )
+
+
+def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: int) -> Option:
+    rules, spell, action = fight.rules, me.sheet.spells[item], Action(Verb.CAST, item)
+    whom = aim(me, action)
+    target = usual_target(fight, me, whom, spell.reach, focus)
+    if target == NOBODY or refusal(fight, me, action):
+        return Option(action, 0)
+    action, mana = aimed(action, whom, target), spell.mana
+    if spell.hurts and scales_with_mana(rules, me):  # spread over this round's slots
+        mana = max(mana, me.pools[Spend.MANA].left // (me.pools[Spend.SLOTS].left + 1))
+        action = action._replace(spend=mana if mana > spell.mana else 0)
+    worth = 0
+    for other in fight.fighters:
+        if falls_on(me, action, other):
+            blow = Blow(Kind.SPELL, me.id, other.id, item, mana, surprise=me.has_surprise)
+            effect = effect_worth(fight, spell.effect, me, other, turn_worth) // 2
+            if spell.aim == Aim.ENEMY:
+                harm = _harm(fight, blow) if spell.hurts else 0
+                worth += _blow_worth(fight, me, blow, harm + effect)
+                continue
+            amount = offence_total(models.offence(rules, me, blow, mean(spell.heal) // TENTHS))
+            worth += effect + (healing_worth(other, amount * TENTHS) if spell.heals else 0)
+    return Option(action, _for_each_slot(fight, me, action, worth))
+
+
+def _answer(fight: Fight, me: Fighter, blow: Blow) -> Action:
+    """Parry when what it would stop is worth more than the slot."""
+    rules, parry = fight.rules, Action(Verb.USE, SkillName.PARRY)
+    if refusal(fight, me, parry):
+        return Action(Verb.PASS)
+    attacker, harm = fight.fighters[blow.attacker], _harm(fight, blow)
+    chance = _chance_above(
+        in_battle(rules, me, Score.DEX), 0, in_battle(rules, attacker, Score.DEX)
+    )
+    swing = Blow(Kind.WEAPON, me.id, attacker.id)
+    slot_worth = _blow_worth(fight, me, swing, _harm(fight, swing)) * rules.parry_slots
+    pays = harm >= me.health * TENTHS or harm * chance > slot_worth * _PERCENT
+    return parry if chance and pays else Action(Verb.PASS)
