@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import duel_loop
@@ -76,11 +77,33 @@ def against_hand_written_loops(folder: Path) -> None:
     )
 
 
+def four_a_side(system: str) -> affray.Encounter:
+    return affray.load(system, [f"{name}.count=4" for name in affray.load(system).fighters])
+
+
+def each_system() -> None:
+    rows = [("Fight", "Compiled, a second", "Interpreted, a second", "Ratio")]
+    for system in affray.list_systems():
+        fights = {"duel": (affray.load(system), 200), "four a side": (four_a_side(system), 30)}
+        for title, (encounter, few) in fights.items():
+            fast, slow = best_of_each(
+                {
+                    "compiled": partial(rate, encounter, 500 * few),
+                    "interpreted": partial(rate, encounter, few, engine="interpreted"),
+                }
+            ).values()
+            rows.append(
+                (f"`{system}`, {title}", f"{fast:,.0f}", f"{slow:,.0f}", f"{fast / slow:.0f}")
+            )
+    show("Each system's example duel, and four of each of its fighters", *rows)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_CACHE"] = folder
         waiting_and_memory()  # first, as a child's peak memory starts from its parent's
         against_hand_written_loops(Path(folder))
+        each_system()
 
 
 if __name__ == "__main__":

@@ -56,10 +56,14 @@ class Stage(affray.Fight):
     def chances(self, command):
         return preview(self._state, read_order(self._state, chooser(self._state), command).action)
 
-    def skip_to(self, name):
+    def skip_to(self, name, command="end"):
         """End turns until it is this fighter's."""
         while self.chooser != name:
-            self.do("end")
+            self.do(command)
+
+    def told(self, command=None):
+        """Do a command, or else the tactics, with dice from the seed."""
+        return "\n".join(line.text for line in self.do(command))
 
 
 def error_from(source, *changes):
@@ -104,3 +108,34 @@ def micle(*fighters, **rules):
 
 def celestial(*fighters, **rules):
     return Stage(celestial_tables(*fighters, **rules))
+
+
+JAB = {"name": "Jab", "roll": "brawl", "against": "athletics", "damage": 1}
+ADAPTATION = {
+    "attributes": {"dexterity": 5, "stamina": 0},
+    "abilities": {"brawl": 2, "athletics": 1},
+    "moves": [JAB],
+}
+REALMS = {"class": "monster", "level": 1, "health": 500, "weapon": {"name": "axe", "damage": "d10"}}
+
+
+def dexterity(score):
+    return {"attributes": {"dexterity": score}}
+
+
+def adaptation_tables(a=None, b=None, *others, **rules):
+    """A acts every 50 steps, and B every 60."""
+    return tables("adaptation", ADAPTATION, a or {}, dexterity(4) | (b or {}), *others, **rules)
+
+
+def realms_tables(a=None, b=None, *others, **rules):
+    """A initiates."""
+    return tables("realms", REALMS, {"initiator": True} | (a or {}), b or {}, *others, **rules)
+
+
+def adaptation(*fighters, **rules):
+    return Stage(adaptation_tables(*fighters, **rules))
+
+
+def realms(*fighters, **rules):
+    return Stage(realms_tables(*fighters, **rules))

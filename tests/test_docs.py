@@ -7,6 +7,7 @@ import tomllib
 import pytest
 
 import affray
+from tests import pages
 from tests.staging import ROOT, command_line
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -59,3 +60,8 @@ def test_links_lead_somewhere(page):
 def test_every_public_name_is_there_and_in_the_manual():
     manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
     assert [name for name in affray.__all__ if not (getattr(affray, name) and name in manual)] == []
+
+
+@pytest.mark.parametrize("name", affray.list_systems())
+def test_systems_page_has_current_tables(name):
+    assert pages.page_of(name).read_text("utf-8") == pages.current(name), "python -m tests.pages"

@@ -4,7 +4,7 @@ import pytest
 
 import affray
 from affray.analysis.odds import interval
-from tests.staging import DATA, celestial_tables, micle_tables
+from tests.staging import DATA, adaptation_tables, celestial_tables, micle_tables, realms_tables
 
 DUEL = DATA / "micle-benchmark.toml"
 FIGHTS = 1_000_000
@@ -15,6 +15,9 @@ EXACT = [
     ("micle-volley", [], 0.152689765620),
     ("celestial-rulebook", [], 0.999434237440),
     ("celestial-worn-armor", [], 0.744507665102),
+    ("adaptation-timeline", [], 0.807564970971),
+    ("adaptation-lucky", [], 0.550313810321),
+    ("realms-additive", [], 0.457883522710),
     ("micle-benchmark", ["rules.separate_dice=true"], 0.708341),
     ("micle-benchmark", ["rules.halve_before_reduction=true"], 0.669369),
     ("micle-benchmark", ["rules.turn_order=speed"], 0.318045),
@@ -113,6 +116,20 @@ def test_fighters_who_cannot_hurt_each_other_draw_at_once_and_are_told_why(table
     assert reason in str(odds)
     story = affray.run(tables)
     assert (story.winner, story.ending, story.rounds) == (None, "stalemate", 2)
+    assert reason in str(story)
+
+
+@pytest.mark.parametrize(
+    ("tables", "reason"),
+    [
+        (realms_tables({"slots": 0}, {"slots": 0}), "A gets no turn"),
+        (adaptation_tables({"moves": []}, {"moves": []}), "A cannot attack"),
+    ],
+)
+def test_fighters_with_nothing_to_do_draw_and_are_told_why(tables, reason):
+    assert reason in str(affray.odds(tables))
+    story = affray.run(tables)
+    assert (story.winner, len(story.events) < 40) == (None, True)
     assert reason in str(story)
 
 

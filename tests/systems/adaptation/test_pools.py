@@ -1,0 +1,196 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import affray
+from affray.dice.recorded import RecordedDice, read_faces
+from affray.engine import Clock, Effect, Scoring, Timed, Vocabulary, add_effect
+from tests.staging import JAB, adaptation, adaptation_tables, dexterity, error_from
+
+PLAIN = Scoring(10, 6, botch=1)
+
+
+def net_of(*faces):
+    return RecordedDice(b"", (), read_faces(faces)).successes(len(faces), PLAIN)
+
+
+def jab(*faces, a=None, b=None, **rules):
+    return adaptation(a, b, **rules).play("use Jab", *faces)
+
+
+def flagged(flag, *faces):
+    told = jab(*faces, 10, 10, 10, a={"abilities": {"brawl": len(faces), "athletics": 0}},
+               b={"abilities": {"athletics": 3}}, botch_flag=flag)  # fmt: skip
+    return "A botch" in told
+
+
+@pytest.mark.parametrize(
+    ("dice", "success", "v20", "older"),
+    [
+        (1, ".5", ".1", ".1"),
+        (2, ".65", ".09", ".09"),
+        (3, ".74", ".061", ".076"),
+        (5, ".844", ".02101", ".05176"),
+        (7, ".90130", ".00617", ".03496"),
+        (10, ".94784", ".00087", ".01954"),
+    ],
+)
+def test_chances_of_a_pool_at_difficulty_6(dice, success, v20, older):
+    """A 1, a 2 and a 6 stand for the one, four and five faces that count alike."""
+    ways = Counter({(): 1})
+    for _ in range(dice):
+        grown = Counter()
+        for (faces, count), (face, alike) in product(ways.items(), [(1, 1), (2, 4), (6, 5)]):
+            grown[tuple(sorted((*faces, face)))] += count * alike
+        ways = grown
+
+    def chance(test):
+        return sum(count for faces, count in ways.items() if test(faces)) / 10**dice
+
+    def botch(flag):
+        return lambda faces: net_of(*faces) <= 3 and flagged(flag, *faces)
+
+    measured = (
+        chance(lambda faces: net_of(*faces) >= 1),
+        chance(botch("v20")),
+        chance(botch("older")),
+    )
+    assert measured == pytest.approx([float(each) for each in (success, v20, older)], abs=5e-6)
+
+
+def test_each_face_counts_as_the_rules_say():
+    assert [net_of(face) for face in range(1, 11)] == [-1, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+    assert not flagged("none", 1, 1)
+
+
+def test_tie_is_the_defenders():
+    assert "1 against 1: a miss" in jab(6, 5, 6)
+
+
+def test_net_below_zero_counts_as_zero_and_the_log_keeps_it():
+    told = jab(6, 5, 1, 5)
+    assert "net -1 (1d10 for 6+: 1), with 1 off for 1s, which counts as 0" in told
+    assert "1 against 0: a hit, by 1" in told
+
+
+def test_each_side_has_its_own_difficulty():
+    move = {"moves": [JAB | {"difficulty": 8, "defense_difficulty": 3}]}
+    assert "1 against 1" in jab(7, 8, 3, a=move)
+
+
+@pytest.mark.parametrize(
+    ("specialties", "rules", "net"),
+    [
+        ([], {}, 0),
+        (["athletics"], {}, 0),
+        (["brawl"], {}, 1),
+        (["brawl", "stamina"], {}, 1),
+        (["brawl"], {"super_specialty": True}, 1),
+        (["brawl", "stamina"], {"super_specialty": True}, 2),
+    ],
+)
+def test_ten_counts_more_with_a_specialty_and_a_1_cancels_one_success(specialties, rules, net):
+    sheet = {"specialties": specialties, "moves": [JAB | {"roll": "stamina + brawl"}]}
+    told = jab(10, 1, 9, 9, a=sheet, b={"abilities": {"athletics": 2}}, **rules)
+    assert f"{net} against 2" in told
+
+
+def test_defenders_specialty_counts_and_none_does_on_damage_or_soak():
+    assert "2 against 2" in jab(6, 6, 10, b={"specialties": ["athletics"]})
+    strong = {"specialties": ["brawl"], "moves": [JAB | {"damage": "brawl"}]}
+    tough = {"attributes": {"stamina": 1}, "specialties": ["stamina"]}
+    assert "2 damage - 1 soak" in jab(6, 2, 2, 10, 10, 10, a=strong, b=tough)
+
+
+def test_pool_of_no_dice_has_no_successes():
+    assert "0 (no dice)" in jab(2, a={"abilities": {"brawl": 0}})
+    assert "B takes 1" in jab(6, 2, 6, b={"abilities": {}})
+
+
+def test_hit_rolls_damage_plus_margin_less_one_against_stamina_plus_armour():
+    fight = adaptation({"moves": [JAB | {"damage": 3}]}, {"attributes": {"stamina": 1}, "armor": 1})
+    fight.play("use Jab", 6, 6, 2, *[6, 6, 6, 6], *[6, 2])
+    assert fight["B"].health == 4
+
+
+@pytest.mark.parametrize(("botches", "lost"), [(True, 0), (False, 1)])
+def test_ones_subtract_on_damage_unless_by_option(botches, lost):
+    assert f"B takes {lost}" in jab(6, 6, 2, 6, 1, damage_botches=botches)
+
+
+def test_unrolled_damage_is_the_margin_plus_the_moves():
+    assert "B takes 3: 2 margin + 1 damage" in jab(6, 6, 2, rolled_damage=False)
+
+
+@pytest.mark.parametrize(("lost", "penalty"), list(enumerate([0, 0, 1, 1, 2, 2, 5])))
+def test_wounds_take_dice_off_attack_and_defence_but_not_damage_or_soak(lost, penalty):
+    sheet = {"abilities": {"brawl": 6, "athletics": 6}, "armor": 1}
+    fight = adaptation(sheet, sheet)
+    fight["A"].health = fight["B"].health = 7 - lost
+    left = 6 - penalty
+    told = fight.play("use Jab", 6, *[2] * (left - 1), *[2] * left, 2, 2)
+    assert (told.count(f"({left}d10"), fight["A"].speed) == (2 + 2 * (left == 1), 50)
+
+
+def test_seven_levels_put_a_character_out():
+    fight = adaptation({"moves": [JAB | {"damage": 7}]})
+    fight.play("use Jab", 6, 2, 2, *[6] * 7)
+    assert fight.winner == "red"
+
+
+def test_pool_is_clamped_once_after_all_its_changes():
+    fight = adaptation()
+    for change in (-4, 3):
+        table = {"on": "self", "rolls": {"attack": change}}
+        effect = Effect.model_validate(table, context=Vocabulary((), ("attack",)))
+        add_effect(fight.state, Timed(effect, 0, 0, Clock.NEVER))
+    assert "(1d10" in fight.play("use Jab", 2, 2).split("B rolls")[0]
+
+
+def test_preview_gives_an_attacks_exact_chances():
+    fight = adaptation({"abilities": {"brawl": 1}}, {"abilities": {"athletics": 0}})
+    assert fight.chances("use Jab B") == {0: Fraction(3, 4), 1: Fraction(1, 4)}
+
+
+def test_pool_past_the_limit_is_refused():
+    with pytest.raises(affray.AffrayError, match="limit of 1,000 dice"):
+        affray.run(adaptation_tables({"abilities": {"brawl": 1001}}))
+
+
+SCENT = {"name": "Scent", "roll": "brawl", "reveals": "Smoke.", "effect": {"on": "self"}}
+
+
+@pytest.mark.parametrize(("faces", "found"), [("6, 2", True), ("6, 1", False)])
+def test_hidden_roll_can_reveal_and_the_cheat_changes_only_the_display(faces, found):
+    tables = adaptation_tables({"checks": [SCENT]})
+    plain, cheat = (affray.run(tables, dice=faces, seed=1, reveal=r) for r in (False, True))
+    assert ("A finds out: Smoke." in str(plain), "A has Scent" in str(plain)) == (found, found)
+    assert "rolls Scent" not in str(plain.to_dict())
+    assert cheat.events[0].text.startswith("(Hidden) A rolls Scent")
+    assert cheat.events[1:] == plain.events
+
+
+def test_samples_are_picked_by_name_and_can_be_changed():
+    sheet = {"abilities": {"firearms": 1, "brawl": 0}, "moves": ["shoot"]}
+    encounter = affray.load(adaptation_tables(sheet), ["A.Shoot.damage=9"])
+    assert "9 + margin" in str(affray.run(encounter, dice=[6] + [2] * 10, rounds=1))
+
+
+@pytest.mark.parametrize(
+    ("sheet", "message"),
+    [
+        ({"moves": [JAB | {"roll": "brawll"}]}, "Did you mean 'brawl'"),
+        ({"specialties": ["melee"]}, "no stat called 'melee'"),
+        ({"attributes": {"dexterty": 3}}, "no 'dexterity'"),
+        ({"attributes": {"brawl": 3}}, "in both tables"),
+        (dexterity(-1), "below the limit"),
+        ({"quirks": ["luky"]}, "Did you mean 'lucky'"),
+        ({"moves": [JAB | {"difficulty": 11}]}, "past the limit of 10"),
+        ({"castings": ["Acid Rein"]}, "Did you mean 'Acid Rain'"),
+        ({"castings": [{"name": "X", "on": "enemy"}]}, "does nothing"),
+    ],
+)
+def test_sheet_that_makes_no_sense_is_refused(sheet, message):
+    assert message in str(error_from(adaptation_tables(sheet)))
