@@ -123,7 +123,7 @@ def test_fighters_who_cannot_hurt_each_other_draw_at_once_and_are_told_why(table
     ("tables", "reason"),
     [
         (realms_tables({"slots": 0}, {"slots": 0}), "A gets no turn"),
-        (adaptation_tables({"moves": []}, {"moves": []}), "A cannot attack"),
+        (adaptation_tables({"moves": []}, {"moves": []}), "A does no harm with `wait`"),
     ],
 )
 def test_fighters_with_nothing_to_do_draw_and_are_told_why(tables, reason):
@@ -143,3 +143,10 @@ def test_long_run_of_misses_is_no_stalemate():
     hard_to_hit = {"shield": True, "trainings": {"axe": 3, "shield": 10}, "tactics": ["end"]}
     story = affray.run(celestial_tables({}, hard_to_hit), dice=[1] * 40, seed=1)
     assert (story.winner, story.rounds > 40) == ("red", True)
+
+
+def test_order_that_is_never_legal_is_pointed_out():
+    sheet = {"tactics": ["dodge", "throw bus", "melee", "blast", "end"]}
+    assert affray.odds(micle_tables(sheet), fights=100).notes == [
+        "`throw bus` was never legal for A."
+    ]

@@ -60,7 +60,7 @@ def test_reference_has_every_key_command_and_setting_with_our_rulings_apart(name
     assert all(command.usage in text for command in system.commands)
     theirs, ours = text.split("Our readings, where the text is unclear (not the author's)")
     assert system.author in theirs
-    assert "never block each other" in ours
+    assert "Numbers are whole and round down" in ours
 
 
 @pytest.mark.parametrize("name", SYSTEMS)

@@ -11,8 +11,9 @@ from affray.analysis.simulator import Engine, Simulator
 from affray.analysis.stalemate import Watch, is_stalemate, why_stuck
 from affray.encounter.encounter import Encounter
 from affray.engine.flow import act, advance, begin
+from affray.engine.state import AnyFight
 from affray.engine.tactics import choose
-from affray.words import plural
+from affray.words import listing, plural
 
 USUAL_FIGHTS = 1_000_000
 _Z = 1.959964  # for 95%
@@ -95,6 +96,7 @@ def simulate(encounter: Encounter, method: Method, progress: Progress, share: in
         notes = ["Nobody can be hurt, whatever the dice.", *why_stuck(simulator.opening.state)]
     elif tally.draws * 100 >= tally.fights:
         notes = _why_drawn(simulator, tally.a_draw)
+    notes += _idle_orders(simulator.opening.state, tally)
     return _measured(encounter, simulator, tally, seconds, seed, notes)
 
 
@@ -105,6 +107,16 @@ def _work(tally: Tally) -> int:
 
 def _two_figures(number: int) -> int:
     return int(str(number)[:2].ljust(len(str(number)), "0"))
+
+
+def _idle_orders(fight: AnyFight, tally: Tally) -> list[str]:
+    """Entries that were passed over every time: the user may think that these odds include them."""
+    idle: dict[str, list[str]] = {}
+    for me, taken in zip(fight.fighters, tally.orders_taken, strict=True):
+        for order in me.tactics.orders:
+            if 0 < order.bit < taken and not order.bit & taken:
+                idle.setdefault(order.text, []).append(me.name)
+    return [f"`{text}` was never legal for {listing(names, 'or')}." for text, names in idle.items()]
 
 
 def _why_drawn(simulator: Simulator, number: int) -> list[str]:

@@ -11,6 +11,7 @@ from affray.engine.system import DRAW
 from affray.engine.tactics import choose
 
 LONGEST_COUNTED = 1000  # longer fights are counted together, so that a tally has a fixed size
+_COMBINED_BY: dict[str, Any] = {"a_draw": max, "orders_taken": operator.or_}
 
 
 @dataclass(slots=True)
@@ -23,6 +24,7 @@ class Tally:
     taken: list[int]
     falls: list[int]
     health: list[int]
+    orders_taken: list[int]
     fights: int = 0
     draws: int = 0
     rounds: int = 0
@@ -32,16 +34,16 @@ class Tally:
     @classmethod
     def blank(cls, fight: AnyFight) -> "Tally":
         sides = 1 + max(fighter.side for fighter in fight.fighters)
-        dealt, taken, falls, health = ([0] * len(fight.fighters) for _ in range(4))
-        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health)
+        dealt, taken, falls, health, orders = ([0] * len(fight.fighters) for _ in range(5))
+        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health, orders)
 
     def add(self, other: "Tally") -> None:
         for field in fields(self):
             ours, theirs = getattr(self, field.name), getattr(other, field.name)
+            combine = _COMBINED_BY.get(field.name, operator.add)
             if isinstance(ours, list):
-                ours[:] = map(operator.add, ours, theirs)
+                ours[:] = map(combine, ours, theirs)
             else:
-                combine = max if field.name == "a_draw" else operator.add
                 setattr(self, field.name, combine(ours, theirs))
 
 
@@ -71,4 +73,5 @@ def _count(tally: Tally, fight: AnyFight, number: int, actions: int) -> None:
         tally.taken[fighter.id] += fighter.taken
         tally.falls[fighter.id] += not fighter.standing
         tally.health[fighter.id] += fighter.health
+        tally.orders_taken[fighter.id] |= fighter.orders_taken
     tally.fights += 1

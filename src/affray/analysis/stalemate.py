@@ -85,10 +85,12 @@ def why_stuck(fight: AnyFight) -> list[str]:
         begin(copy)
     tried: dict[int, dict[str, None]] = defaultdict(dict)
     passed_up: dict[int, dict[str, None]] = defaultdict(dict)
+    done: dict[int, dict[str, None]] = defaultdict(dict)
     refused: dict[int, list[str]] = {}
     judged: set[int] = set()
     while advance(copy) and copy.round <= 3:
         me, chosen = chooser(copy), choose(copy)
+        done[me.id][_quoted(copy, me, chosen)] = None
         if copy.system.aim(me, chosen) == Aim.ENEMY:
             tried[me.id][_quoted(copy, me, chosen)] = None
         reasons = {_quoted(copy, me, each): refusal(copy, me, each) for each in _attacks(copy, me)}
@@ -104,7 +106,9 @@ def why_stuck(fight: AnyFight) -> list[str]:
             return f"{me.name}'s {listing(tried[me.id])} cannot get any damage through.{refusals}"
         if passed_up[me.id]:
             return f"{me.name}'s tactics never choose {listing(passed_up[me.id], 'or')}."
-        return f"{me.name} {'cannot attack' if me.id in refused else 'gets no turn'}.{refusals}"
+        if refusals or not done[me.id]:
+            return f"{me.name} {'cannot attack' if refusals else 'gets no turn'}.{refusals}"
+        return f"{me.name} does no harm with {listing(done[me.id], 'or')}."
 
     return [reason(me) for me in fight.fighters if me.standing][:_MOST_EXPLAINED]
 

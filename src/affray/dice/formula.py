@@ -29,6 +29,10 @@ _GRAMMAR = r"""
 """
 
 
+class UnknownStatError(AffrayError):
+    pass
+
+
 class Op(IntEnum):
     NUMBER = 0
     STAT = 1
@@ -170,7 +174,7 @@ def _nodes_for(part: Any, operands: list[int], place: int, stats: Sequence[str])
         return [Node(Op.NUMBER, number.numerator, number.denominator)]
     if part.data == "stat":
         if fold(word) not in stats:
-            raise AffrayError(f"there is no stat called '{word}'", suggest(word, stats))
+            raise UnknownStatError(f"there is no stat called '{word}'", suggest(word, stats))
         return [Node(Op.STAT, stats.index(fold(word)))]
     if part.data == "signed":
         return [Node(Op.NEGATE if word.count("-") % 2 else Op.KEEP, *operands)]

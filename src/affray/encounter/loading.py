@@ -6,13 +6,14 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from affray.dice.formula import Formula
+from affray.dice.formula import Formula, UnknownStatError
 from affray.dice.sources import DiceSource
 from affray.encounter.document import Document, document_from, read_document
 from affray.encounter.encounter import Encounter
 from affray.encounter.overrides import Override, read_overrides
 from affray.encounter.registry import find_example, find_system, system_names
 from affray.encounter.roster import Entry, roster
+from affray.encounter.stats import refuse_slips, stats_of
 from affray.encounter.tactics import read_tactics
 from affray.encounter.validating import validate
 from affray.engine.actions import Tactics
@@ -73,12 +74,13 @@ def build(
                 rules.table.setdefault(name, deepcopy(info.default))
     entries = roster(top, rules, overrides)
 
-    stats = _stats(system, entries)
+    stats = stats_of(system, entries)
     with rules.checking():
         settings = validate(system.settings, rules.table, Vocabulary(stats, system.rolls))
     vocabulary = Vocabulary(stats, system.rolls, system.pools, settings)
     sheets = [_sheet(entry, system, vocabulary) for entry in entries]
     _check_names(entries, sheets)
+    refuse_slips(system, entries, sheets)
     with top.checking("fighters"):
         sides = _sides(sheets)
 
@@ -111,18 +113,22 @@ def _system_of(top: Entry) -> System:
         return find_system(str(top.table["system"]))
 
 
-def _stats(system: System, entries: list[Entry]) -> tuple[str, ...]:
-    """The system's, then any that a sheet names. On the other sheets, those count 0."""
-    tables = [entry.table.get(key) for entry in entries for key in system.free_stats]
-    named = [name for table in tables if isinstance(table, dict) for name in table]
-    return tuple(dict.fromkeys([*system.stats, *named]))
-
-
 def _sheet(entry: Entry, system: System, vocabulary: Vocabulary) -> Sheet:
+    known = [*system.sheet.key_names(), *ROSTER_KEYS]
+    inner = {name: key for key, v in entry.table.items() if isinstance(v, dict) for name in v}
     with entry.checking():
-        refuse_unknown(entry.table, [*system.sheet.key_names(), *ROSTER_KEYS], "key")
+        for name in entry.table:
+            if name in inner and name not in known:
+                fix = f"Did you mean '{inner[name]}.{name}'?"
+                raise AffrayError(f"unknown key '{name}'", fix, path=(name,))
+        refuse_unknown(entry.table, known, "key")
         table = {key: value for key, value in entry.table.items() if key not in ROSTER_KEYS}
-        return validate(system.sheet, table, vocabulary)
+        try:
+            return validate(system.sheet, table, vocabulary)
+        except AffrayError as error:
+            if system.free_stats and isinstance(error.__cause__, UnknownStatError):
+                error.fix += f" Or give it to a fighter, under {listing(system.free_stats, 'or')}."
+            raise
 
 
 def _check_names(entries: list[Entry], sheets: list[Sheet]) -> None:

@@ -5,7 +5,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from affray import limits
-from affray.engine.actions import NOBODY, Aim, Condition, Gauge, Order, Pick, Tactics
+from affray.engine.actions import (
+    NOBODY,
+    WITHOUT_ORDERS,
+    Aim,
+    Condition,
+    Gauge,
+    Order,
+    Pick,
+    Tactics,
+)
 from affray.engine.fighter import Fighter
 from affray.engine.judge import wrong_side
 from affray.engine.keys import read_number
@@ -41,7 +50,8 @@ def read_tactics(fight: AnyFight, me: Fighter, given: object, effects: Collectio
         try:
             if not isinstance(entry, str):
                 raise AffrayError(f"{quoted(entry)} is not a command", "Put it in quotes.")
-            orders.append(_entry(fight, me, " ".join(plain(entry).split()), effects))
+            text, bit = " ".join(plain(entry).split()), (1 << index) % WITHOUT_ORDERS
+            orders.append(replace(_entry(fight, me, text, effects), text=text, bit=bit))
         except AffrayError as error:
             error.path = (index,)
             raise

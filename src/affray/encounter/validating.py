@@ -25,7 +25,7 @@ def validate(kind: type[K], table: object, vocabulary: Vocabulary) -> K:
         problem = failure.errors()[0]
     path, ours = problem["loc"], problem.get("ctx", {}).get("error")
     if isinstance(ours, AffrayError):
-        raise AffrayError(ours.cause, ours.fix, path=(*path, *ours.path))
+        raise AffrayError(ours.cause, ours.fix, path=(*path, *ours.path)) from ours
     if problem["type"] == "missing":
         raise AffrayError(f"'{path[-1]}' is missing", f"Add {path[-1]} = ...", path=path[:-1])
     if problem["type"] == "tuple_type" and isinstance(problem["input"], dict):

@@ -9,7 +9,14 @@ from affray.engine.actions import NOBODY, Action, Aim, Way
 from affray.engine.checks import Check, pass_check
 from affray.engine.commands import Amount, Command, Direction, Item, Target, listed_under
 from affray.engine.contests import Contender, Outcome, contest
-from affray.engine.effects import add_effect, bestow, count_effects, end_effect, start_effect
+from affray.engine.effects import (
+    add_effect,
+    bestow,
+    count_effects,
+    end_effect,
+    is_stunned,
+    start_effect,
+)
 from affray.engine.events import Event, Own, Reveals, Theirs, less, plus
 from affray.engine.fighter import Fighter, Pool
 from affray.engine.health import Because, cannot_pay, heal, hurt, knock_out, pay, set_max_health
@@ -52,6 +59,7 @@ from affray.engine.weighing import (
     TENTHS,
     Option,
     aimed,
+    best_plan,
     better,
     effect_worth,
     healing_worth,
@@ -128,6 +136,7 @@ __all__ = [
     "Way",
     "add_effect",
     "aimed",
+    "best_plan",
     "bestow",
     "better",
     "between",
@@ -145,6 +154,7 @@ __all__ = [
     "heal",
     "healing_worth",
     "hurt",
+    "is_stunned",
     "key",
     "knock_out",
     "less",

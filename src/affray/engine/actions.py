@@ -7,6 +7,7 @@ from typing import NamedTuple
 from affray.engine.keys import Keyword
 
 NOBODY = -1
+WITHOUT_ORDERS = 1 << 62  # the mark for a choice that no order covered
 
 
 class Way(Keyword):
@@ -73,6 +74,8 @@ class Order:
     pick: Pick = Pick.USUAL
     aim: Aim = Aim.NONE
     conditions: tuple[Condition, ...] = ()
+    text: str = ""
+    bit: int = 0  # its mark among a fighter's `orders_taken`
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from affray.engine.events import Event
 T = TypeVar("T")
 
 # How a fight came to be as it is, which has no bearing on how it goes on.
-_HISTORY = frozenset({"dice", "log", "round", "dealt", "taken"})
+_HISTORY = frozenset({"dice", "log", "round", "dealt", "taken", "orders_taken"})
 
 
 @cache

@@ -53,6 +53,13 @@ def count_effects(fight: AnyFight, me: Fighter, tag: int) -> int:
     return count
 
 
+def is_stunned(fight: AnyFight, me: Fighter) -> bool:
+    for timed in fight.effects:
+        if timed.bearer == me.id and timed.effect.stun:
+            return True
+    return False
+
+
 @out_of_line
 def add_effect(fight: AnyFight, timed: Timed) -> None:
     """Add an effect on any clock, on top of any others of its name."""

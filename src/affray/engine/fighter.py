@@ -46,6 +46,7 @@ class Fighter:
 
     dealt: int = 0
     taken: int = 0
+    orders_taken: int = 0
 
     def can_fight(self, other: "Fighter") -> bool:
         """Whether the other is an enemy who is still standing."""

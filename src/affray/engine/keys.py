@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
+from functools import cached_property
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -62,6 +63,9 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
     if isinstance(value, Keys):
         for name, info in type(value).model_fields.items():
             yield from _find_all(getattr(value, name), kind, (*path, info.alias or name))
+        for name, member in vars(type(value)).items():
+            if isinstance(member, cached_property) and isinstance(getattr(value, name), kind):
+                yield path, getattr(value, name)
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _find_all(item, kind, (*path, index))

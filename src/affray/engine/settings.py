@@ -53,10 +53,10 @@ COMMON_RULES = (
         "Numbers are whole and round down, and damage is never below 0. A fighter is out at 0 "
         "health. The fight ends the instant only one side has anyone standing.",
     ),
-    Rule(
-        HOUSE_RULE,
-        "Fighters stand on a line, and never block each other. A move that names nobody is toward "
-        "or away from the nearest enemy, and `toward` stops on reaching them. From a shared "
-        "position, `away` heads for the farther end.",
-    ),
+)
+MOVING_RULE = Rule(
+    HOUSE_RULE,
+    "Fighters stand on a line, and never block each other. A move that names nobody is toward "
+    "or away from the nearest enemy, and `toward` stops on reaching them. From a shared "
+    "position, `away` heads for the farther end.",
 )

@@ -1,6 +1,6 @@
 """Choosing by a fighter's tactics, and finding the targets that commands leave unnamed."""
 
-from affray.engine.actions import NOBODY, Action, Aim, Condition, Gauge, Order, Pick
+from affray.engine.actions import NOBODY, WITHOUT_ORDERS, Action, Aim, Condition, Gauge, Order, Pick
 from affray.engine.effects import count_effects
 from affray.engine.fighter import Fighter
 from affray.engine.flow import chooser
@@ -22,16 +22,19 @@ def choose(fight: AnyFight) -> Action:
             continue
         if order.aim == Aim.NONE:
             if _conditions_hold(fight, order, me, me):
+                me.orders_taken |= order.bit
                 return action
         else:
             target = find_target(fight, me, order)
             if target != NOBODY:
+                me.orders_taken |= order.bit
                 return action._replace(target=target)
     return _without_orders(fight, me)
 
 
 @out_of_line
 def _without_orders(fight: AnyFight, me: Fighter) -> Action:
+    me.orders_taken |= WITHOUT_ORDERS
     if me.tactics.random:
         legal = choices(fight)
         return legal[fight.dice.whim(len(legal))] if len(legal) > 1 else legal[0]

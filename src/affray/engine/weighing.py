@@ -1,9 +1,10 @@
 """What default tactics share. They weigh options in tenths of a point of health."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from affray.dice.notation import Dice
-from affray.engine.actions import Action, Aim
+from affray.engine.actions import NOBODY, Action, Aim
 from affray.engine.effects import count_effects
 from affray.engine.fighter import Fighter
 from affray.engine.sheet import Bearer, Effect
@@ -21,6 +22,19 @@ class Option(NamedTuple):
 
 def better(best: Option, other: Option) -> Option:
     return other if other.worth > best.worth else best
+
+
+def best_plan(fight: AnyFight, me: Fighter, plan: Callable[[Any, Any, int], Option]) -> Option:
+    """The plan against the usual target, or if they cannot be harmed, against whoever can.
+
+    `plan` takes the fight, the fighter, and the enemy to focus on or NOBODY.
+    """
+    best = plan(fight, me, NOBODY)
+    if best.worth <= HOPELESS:
+        for other in fight.fighters:
+            if me.can_fight(other):
+                best = better(best, plan(fight, me, other.id))
+    return best
 
 
 def aimed(action: Action, aim: Aim, target: int) -> Action:

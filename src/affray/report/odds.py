@@ -25,7 +25,9 @@ class Odds(Measured):
             f"({self.engine}, {self.seconds:.1f} s)."
         )
         parts = [[_verdict(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
-        if self.draw == 1 and self.notes:  # how long a stalemate is played says nothing
+        if self.draw == 1 and not any(
+            me.taken for me in self.fighters
+        ):  # how long a stalemate is played says nothing
             del parts[2]
         return "\n\n".join("\n".join(part) for part in [*parts, [source]])
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from affray.encounter.loading import ROSTER_KEYS
 from affray.encounter.registry import examples_of
+from affray.engine.commands import Direction
 from affray.engine.keys import Keys
-from affray.engine.settings import COMMON_RULES, Mark
+from affray.engine.settings import COMMON_RULES, MOVING_RULE, Mark
 from affray.engine.system import System
 from affray.report.declaration import Key, keys_of, settings_of
 from affray.report.layout import paragraph, table
@@ -40,6 +41,7 @@ def summary(system: System) -> dict[str, Any]:
 
 def reference(system: System) -> dict[str, Any]:
     settings = settings_of(system)
+    can_move = any(isinstance(p, Direction) for command in system.commands for p in command.parts)
     defaults = {key.name: key.default.strip('"[]') for key in settings}
     tables = {"fighters": _rows(keys_of(system.sheet))}
     tables["fighters"] += _rows(
@@ -49,7 +51,7 @@ def reference(system: System) -> dict[str, Any]:
     return summary(system) | {
         "rules": [
             {"mark": rule.mark.value, "text": rule.text.format_map(defaults)}
-            for rule in system.rules + COMMON_RULES
+            for rule in (*system.rules, *COMMON_RULES, *[MOVING_RULE] * can_move)
         ],
         "sheet": tables,
         "stats": list(system.stats),

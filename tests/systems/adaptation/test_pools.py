@@ -183,7 +183,11 @@ def test_samples_are_picked_by_name_and_can_be_changed():
     [
         ({"moves": [JAB | {"roll": "brawll"}]}, "Did you mean 'brawl'"),
         ({"specialties": ["melee"]}, "no stat called 'melee'"),
-        ({"attributes": {"dexterty": 3}}, "no 'dexterity'"),
+        ({"attributes": {"dexterty": 3}}, "Did you mean 'dexterity'"),
+        ({"attributes": {"dex": 3}}, "Did you mean 'dexterity'"),
+        ({"abilities": {"brwal": 3}}, "Did you mean 'brawl'"),
+        ({"dexterity": 3}, "Did you mean 'attributes.dexterity'"),
+        ({"moves": ["Slash"]}, "Or give it to a fighter"),
         ({"attributes": {"brawl": 3}}, "in both tables"),
         (dexterity(-1), "below the limit"),
         ({"quirks": ["luky"]}, "Did you mean 'lucky'"),

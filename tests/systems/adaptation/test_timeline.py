@@ -204,3 +204,19 @@ def test_tactic_casts_on_a_crowd_and_heals_only_the_hurt():
     assert "uses Jab" in fight.copy().told()
     fight["A"].health = 3
     assert "casts Healing Pulse" in fight.told()
+
+
+def test_tactic_passes_over_an_enemy_that_it_cannot_harm():
+    assert "on C" in adaptation({}, {"armor": 25}, dexterity(1)).told()
+
+
+def test_caster_with_no_move_keeps_casting():
+    caster, stump = {"castings": ["Acid Rain"], "moves": []}, {"moves": [], "armor": 7}
+    assert affray.run(adaptation_tables(caster, stump), seed=1).winner == "red"
+
+
+def test_tactics_can_test_a_speed_buff():
+    fight = adaptation({"castings": ["Haste"], "tactics": ["wait if Haste", "cast Haste"]})
+    assert "casts Haste" in fight.told()
+    fight.skip_to("A", "wait")
+    assert "A waits" in fight.told()

@@ -126,13 +126,14 @@ def test_dodge_adds_dex_in_battle_only():
 
 
 def test_decider_has_advantage_against_one_enemy_and_it_cancels_disadvantage():
-    others = [{"slots": 0}, {"slots": 0, "abilities": {"CON": 11}}]
+    others = [{"slots": 0, "health": 19}, {"slots": 0, "abilities": {"CON": 11}}]
     fight = realms({"class": "leader", "skills": ["decider"]}, *others)
     fight.play("use Decider B")
+    assert "already decided" in fight.refusal("use Decider C")
+    assert "C takes 14" in fight.play("attack C", *HIT, 8, 3)
     assert "B takes 19" in fight.play("attack B", 1, 2, 1, 3, 8)
     fight.play("use Decider C")
     assert "C takes 14" in fight.play("attack C", 1, 2, 1, 3)
-    assert "B takes 14" in fight.play("attack B", *HIT, 3)
 
 
 def test_knower_of_the_way_is_given_directions_from_level_15():
@@ -274,3 +275,37 @@ def test_tactic_parries_when_the_hit_is_worth_more_than_the_slot(strength, parri
     fight = Stage(realms_tables({"abilities": {"STR": strength}}, {"skills": ["parry"]}))
     fight.play("attack", *HIT)
     assert ("to parry" in fight.told()) == parries
+
+
+@pytest.mark.parametrize(
+    ("spell", "faces", "lands"),
+    [
+        (BOLT, [1], False),
+        (BOLT, [7], True),
+        ({"name": "Bolt"}, [1, 1], False),
+        ({"name": "Bolt"}, HIT, True),
+    ],
+)
+def test_spells_effect_needs_a_hit_even_in_a_model_with_no_hit_roll(spell, faces, lands):
+    hexer = {"mana": 4, "spells": [spell | {"effect": {"on": "enemy", "tick": -1}}]}
+    fight = realms(hexer, {"level": 5}, damage_model="opposed")
+    fight.play("cast Bolt", *faces)
+    assert bool(fight.effects("B")) == lands
+
+
+def test_the_stunned_cannot_parry():
+    daze = {"name": "Daze", "effect": {"on": "enemy", "turns": 3, "stun": True}}
+    fight = realms({"spells": [daze]}, {"skills": ["parry"]})
+    fight.play("cast Daze", *HIT)
+    assert "B takes" in fight.play("attack", *HIT, 1)
+
+
+def test_hidden_call_looks_like_any_miss():
+    curse = {"conditions": [{"name": "curse", "miss": True, "hidden": True}]}
+    assert "A misses.\n" in realms(curse).play("attack")
+
+
+def test_tactic_holds_back_a_blow_that_would_backfire():
+    weak = {"abilities": {"STR": 1}}
+    assert "passes" in realms(weak, {}, {"side": "red"}, damage_model="group").told()
+    assert "passes" in realms(weak, {"armor": [{"ac": 20}]}).told()

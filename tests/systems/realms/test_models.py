@@ -317,3 +317,8 @@ def test_hit_bonus_and_conditions_change_the_hit_roll():
 )
 def test_sheet_that_makes_no_sense_is_refused(sheet, message):
     assert message in str(error_from(realms_tables(sheet)))
+
+
+def test_npc_defence_brings_ac_into_the_multiplicative_model():
+    fight = realms({}, AC_6 | {"npc": True}, damage_model="multiplicative", npc_defense="one_die")
+    assert "6 AC + 7 (d20) as an NPC = 13" in fight.play("attack", *HIT, 6, 7)

@@ -22,7 +22,6 @@ from affray.engine import (
     StatName,
     Vocabulary,
     key,
-    refuse_near_miss,
     sampled_from,
 )
 from affray.systems.adaptation.settings import Difficulty
@@ -168,7 +167,4 @@ class Sheet(engine.Sheet):
                     raise AffrayError(f"{stat.amount} is below the limit of 0", "Use 0.", path=path)
                 if stat.name in attributes and stat.name in abilities:
                     raise AffrayError(f"'{stat.name}' is in both tables", "Keep one.", path=path)
-        for stat_name in ("dexterity", "stamina"):
-            if stat_name not in abilities:
-                refuse_near_miss(stat_name, attributes, "attributes")
         return self

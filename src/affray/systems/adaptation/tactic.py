@@ -10,9 +10,11 @@ from affray.engine import (
     Option,
     Scoring,
     aimed,
+    best_plan,
     better,
     effect_worth,
     healing_worth,
+    out_of_line,
     usual_target,
 )
 from affray.systems.adaptation.castings import falls_on, period_of
@@ -28,9 +30,14 @@ _HORIZON = 3  # firings further off than this may never come
 
 
 def tactic(fight: Fight, me: Fighter) -> Action:
+    return best_plan(fight, me, _plan).action
+
+
+@out_of_line
+def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
     best = Option(Action(Verb.WAIT), 0)
     for item, move in enumerate(me.sheet.moves):
-        target = usual_target(fight, me, Aim.ENEMY, move.reach)
+        target = usual_target(fight, me, Aim.ENEMY, move.reach, focus)
         if target != NOBODY:
             worth = _move_worth(fight, me, move, fight.fighters[target])
             best = better(best, Option(Action(Verb.USE, item, target), worth))
@@ -38,12 +45,12 @@ def tactic(fight: Fight, me: Fighter) -> Action:
     for item, casting in enumerate(me.sheet.castings):
         action, target = (
             Action(Verb.CAST, item),
-            usual_target(fight, me, casting.aim, casting.reach),
+            usual_target(fight, me, casting.aim, casting.reach, focus),
         )
         if target != NOBODY and not refusal(fight, me, action):
             worth = _casting_worth(fight, me, casting, target, turn_worth)
             best = better(best, Option(aimed(action, casting.aim, target), worth))
-    return best.action
+    return best
 
 
 def _net(dice: int, scoring: Scoring) -> int:
@@ -95,4 +102,5 @@ def _casting_worth(fight: Fight, me: Fighter, casting: Casting, target: int, tur
         worth += effect_worth(fight, casting.effect, me, other, turn) // 4
     # It pays only later, so it is worth less the nearer that either side is to falling.
     foe = fight.fighters[usual_target(fight, me, Aim.ENEMY, ANYWHERE)]
-    return worth * (min(me.health, foe.health) + 1) // (me.max_health + 2)
+    worth = worth * (min(me.health, foe.health) + 1) // (me.max_health + 2)
+    return max(HOPELESS, worth) if casting.hurts and casting.is_hostile else worth

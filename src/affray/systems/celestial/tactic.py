@@ -8,6 +8,7 @@ from affray.engine import (
     Aim,
     Option,
     aimed,
+    best_plan,
     better,
     count_effects,
     distance,
@@ -44,12 +45,7 @@ MOST_FREE_ACTIONS = 20  # of a turn, so that an action that costs nothing is not
 
 
 def tactic(fight: Fight, me: Fighter) -> Action:
-    plan = _plan(fight, me, NOBODY)
-    if plan.worth == HOPELESS:  # the weakest cannot be harmed, but another may be
-        for other in fight.fighters:
-            if me.can_fight(other):
-                plan = better(plan, _plan(fight, me, other.id))
-    plan = better(plan, _tend(fight, me))
+    plan = better(best_plan(fight, me, _plan), _tend(fight, me))
     return plan.action if plan.worth > 0 else _without_an_attack(fight, me)
 
 

@@ -9,6 +9,7 @@ from affray.engine import (
     Aim,
     Option,
     aimed,
+    best_plan,
     better,
     distance,
     effect_worth,
@@ -50,12 +51,7 @@ DRAIN_WORTH = 2  # of a point of Stamina or Energy: enough to prefer the cheaper
 def tactic(fight: Fight, me: Fighter) -> Action:
     if me.waiting:
         return _best_answer(fight, me)
-    plan = _plan(fight, me, NOBODY)
-    if plan.worth <= HOPELESS:  # the weakest cannot be harmed, but another may be
-        for other in fight.fighters:
-            if me.can_fight(other):
-                plan = better(plan, _plan(fight, me, other.id))
-    return plan.action
+    return best_plan(fight, me, _plan).action
 
 
 @out_of_line

@@ -65,6 +65,7 @@ def _cast(fight: Fight, me: Fighter, action: Action) -> None:
     mana, is_hostile = action.spend or spell.mana, spell.aim == Aim.ENEMY
     pay(fight, me, me.pools[Spend.MANA], mana)
     blow = Blow(Kind.SPELL, me.id, NOBODY, action.item, mana, surprise=me.has_surprise)
+    blow = blow._replace(harmless=not spell.hurts)
     me.has_surprise &= not is_hostile
     if _is_interrupted(fight, me, action):
         return

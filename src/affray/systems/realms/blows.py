@@ -9,6 +9,7 @@ from affray.engine import (
     contest,
     heal,
     hurt,
+    is_stunned,
     knock_out,
     out_of_line,
 )
@@ -68,7 +69,7 @@ def strike(fight: Fight, blow: Blow) -> None:
     """Roll to HIT. A weapon's hit then waits, if its target can parry."""
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     if me.kit.misses:
-        fight.note(Missed(me, called=True))
+        fight.note(Missed(me, called=not me.kit.concealed))
         return
     if models.has_hit_roll(rules, blow):
         outcome = _hit_contest(fight, blow, "HIT")
@@ -77,26 +78,27 @@ def strike(fight: Fight, blow: Blow) -> None:
                 fight.note(Missed(me, called=False))
             return
         blow = blow._replace(top_hit=outcome == Outcome.WON_ON_TOP_FACE)
-    if blow.kind == Kind.WEAPON and can_parry(rules, target):
+    if blow.kind == Kind.WEAPON and can_parry(fight, target):
         fight.to_parry.append(blow)
     else:
         land(fight, blow)
 
 
-def can_parry(rules: Settings, me: Fighter) -> bool:
-    return has_skill(me, SkillName.PARRY) and me.pools[Spend.SLOTS].left >= rules.parry_slots
+def can_parry(fight: Fight, me: Fighter) -> bool:
+    has_slot = me.pools[Spend.SLOTS].left >= fight.rules.parry_slots
+    return has_skill(me, SkillName.PARRY) and has_slot and not is_stunned(fight, me)
 
 
 @out_of_line
 def land(fight: Fight, blow: Blow) -> None:
     me, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
-    if blow.kind != Kind.SPELL or me.sheet.spells[blow.spell].hurts:
-        _damage(fight, me, target, blow)
+    hit = blow.harmless or _damage(fight, me, target, blow)
     if blow.kind == Kind.SPELL:
-        bestow(fight, me.sheet.spells[blow.spell].effect, me, target, lands=True)
+        bestow(fight, me.sheet.spells[blow.spell].effect, me, target, lands=hit)
 
 
-def _damage(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> None:
+def _damage(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> bool:
+    """True if it counts as a hit."""
     rules, model = fight.rules, models.model_for(fight.rules, blow)
     roll = _roll(fight, me, target, blow)
     offence = _offence(fight, me, blow, roll, "offence")
@@ -125,6 +127,7 @@ def _damage(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> None:
         hurt(fight, target, damage, me, working)
         if model != Model.MULTIPLICATIVE:
             _leave_opening(fight, me, target, -(score if model == Model.ADDITIVE else offence))
+    return hit
 
 
 def _roll(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> int:

@@ -12,8 +12,8 @@ RULES = (
     ),
     Rule(
         RULEBOOK,
-        "HIT is d(DEX) against the defender's d(DEX), or d(PTY) against a spell, and must be "
-        "higher. d(N) is the smallest die of at least N, rerolling what is above N.",
+        "HIT with a weapon is d(DEX) against the defender's d(DEX), and must be higher. A spell is "
+        "avoided with d(PTY). d(N) is the smallest die of at least N, rerolling what is above N.",
     ),
     Rule(
         RULEBOOK,
@@ -77,9 +77,21 @@ RULES = (
     ),
     Rule(
         HOUSE_RULE,
-        "Banter uses the opposed sums in every model, and wears down resolve; at 0 one is out. A "
-        "cleric attacks and defends by PTY, a naturist casts by ASM and adds karma, and monsters "
-        "and leaders use the fighter's abilities. A group's damage falls on the first target "
-        "named and spills over to the weakest. Weapons reach any distance.",
+        "A spell's HIT die is d(INT), a cleric's d(PTY) and a naturist's d(ASM). A spell that has "
+        "only an effect rolls HIT in every model. A cleric attacks and defends by PTY, a naturist "
+        "adds karma, and monsters and leaders use the fighter's abilities. Weapons reach any "
+        "distance. The stunned cannot parry, and a decision stands until its enemy falls.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "Banter is CHR, level and dissuasion dice in every model. It meets INT, level and luck, "
+        "except where the opposed or group model picks the defence by class. It wears down "
+        "resolve, and at 0 one is out.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "A group's damage falls on the first target named, and spills over to the weakest. The "
+        "sides' totals land in the order in which they first attacked, so the first can end the "
+        "fight before the other's lands.",
     ),
 )

@@ -1,6 +1,7 @@
 """What may be done with a time slot, and what it takes."""
 
 from affray.engine import (
+    NOBODY,
     Action,
     Aim,
     cannot_pay,
@@ -77,9 +78,12 @@ def refusal(fight: Fight, me: Fighter, action: Action) -> str:
     if uses(action, SkillName.PARRY):
         if not fight.to_parry:
             return "there is no hit to parry"
-        return "" if can_parry(rules, me) else f"{me.name} has no slot left to parry with"
+        return "" if can_parry(fight, me) else f"{me.name} is in no state to parry"
     if fight.to_parry:
         return f"{me.name} must first parry the hit, or pass"
+    if uses(action, SkillName.DECIDER) and me.decided_on != NOBODY:
+        if fight.fighters[me.decided_on].standing:
+            return f"{me.name} has already decided on {fight.fighters[me.decided_on].name}"
     if action.verb == Verb.BANTER and not me.kit.can_banter:
         return f"{me.name} has no dissuasion dice"
     if action.verb == Verb.CAST:
@@ -103,6 +107,4 @@ def _spell_refusal(rules: Settings, me: Fighter, spell: Spell, mana: int) -> str
 def target_refusal(fight: Fight, me: Fighter, action: Action, target: Fighter) -> str:
     if action.verb == Verb.CAST:
         return out_of_reach(me, target, me.sheet.spells[action.item].reach)
-    if uses(action, SkillName.DECIDER) and me.decided_on == target.id:
-        return f"{me.name} has already decided on {target.name}"
     return ""

@@ -39,6 +39,7 @@ class Blow(NamedTuple):
     mana: int = 0
     force: bool = False
     surprise: bool = False
+    harmless: bool = False  # a spell that has only its effect
     top_hit: bool = False  # whether the HIT die showed its top face
 
 

@@ -9,6 +9,7 @@ from affray.engine import (
     Aim,
     Option,
     aimed,
+    best_plan,
     better,
     effect_worth,
     healing_worth,
@@ -23,6 +24,7 @@ from affray.systems.realms.character import has_skill, in_battle, knows
 from affray.systems.realms.commands import Verb
 from affray.systems.realms.models.multiplicative import scales_with_mana
 from affray.systems.realms.rules import aim, extra_slots, refusal, setup_time
+from affray.systems.realms.settings import GroupDefense, Model
 from affray.systems.realms.state import Blow, Fight, Fighter, Kind
 from affray.systems.realms.sums import defence_total, offence_total
 from affray.systems.realms.terms import Score, SkillName, Spend
@@ -34,12 +36,7 @@ _DECIDER_GAIN = 4  # advantage adds about one part in this many to a blow
 def tactic(fight: Fight, me: Fighter) -> Action:
     if fight.to_parry:
         return _answer(fight, me, fight.to_parry[0])
-    best = _plan(fight, me, NOBODY)
-    if best.worth <= HOPELESS:  # the weakest cannot be harmed, but another may be
-        for other in fight.fighters:
-            if me.can_fight(other):
-                best = better(best, _plan(fight, me, other.id))
-    return best.action
+    return best_plan(fight, me, _plan).action
 
 
 def settle(fight: Fight, target: Fighter) -> None:
@@ -65,8 +62,7 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
         if knows(me, spell):
             best = better(best, _weigh_spell(fight, me, item, focus, turn_worth))
     lasts = foe.health * TENTHS > _DECIDER_GAIN * best.worth > _DECIDER_GAIN * HOPELESS
-    is_undecided = me.decided_on == NOBODY or not fight.fighters[me.decided_on].standing
-    if lasts and is_undecided and has_skill(me, SkillName.DECIDER):
+    if lasts and not refusal(fight, me, Action(Verb.USE, SkillName.DECIDER)):
         return Option(Action(Verb.USE, SkillName.DECIDER, foe.id), best.worth)
     return best
 
@@ -79,20 +75,36 @@ def _chance_above(sides: int, bonus: int, other_sides: int) -> int:
 
 
 @out_of_line
-def _harm(fight: Fight, blow: Blow) -> int:
-    """What a blow that hits does, from a low, a middling and a high roll."""
+def _score(fight: Fight, blow: Blow, luck: int) -> int:
+    """Offence less defence, from the worst dice at luck 0 to the best at 2."""
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     dice, defence = dice_of(me, blow), models.defence(rules, target, me, blow)
-    armor = target.kit.armor_dice
+    roll = dice.lowest + (dice.highest - dice.lowest) * luck // 2
+    score = offence_total(models.offence(rules, me, blow, roll)) + divine_bonus(rules, me, blow)
+    if defence.rolls_armor:
+        armor = target.kit.armor_dice
+        score -= armor.highest - (armor.highest - armor.lowest) * luck // 2
+    return score - defence_total(defence)
+
+
+def _harm(fight: Fight, blow: Blow) -> int:
+    """What a blow that hits does."""
     total = 0
-    for high in range(3):
-        roll = dice.lowest + (dice.highest - dice.lowest) * high // 2
-        score = offence_total(models.offence(rules, me, blow, roll)) + divine_bonus(rules, me, blow)
-        score -= defence_total(defence)
-        if defence.rolls_armor:
-            score -= armor.highest - (armor.highest - armor.lowest) * high // 2
-        total += max(0, score) * (4 if high == 1 else 1)
-    return total * multiplier_of(rules, blow) * TENTHS // 6
+    for luck in range(3):
+        total += max(0, _score(fight, blow, luck)) * (4 if luck == 1 else 1)
+    return total * multiplier_of(fight.rules, blow) * TENTHS // 6
+
+
+def _backfires(fight: Fight, me: Fighter, blow: Blow) -> bool:
+    """Whether it would take from the side's total, or only open one up to a foe who can strike."""
+    rules, model = fight.rules, models.model_for(fight.rules, blow)
+    if model == Model.GROUP and rules.group_defense == GroupDefense.EACH_ATTACK:
+        for other in fight.fighters:
+            if other.standing and other.side == me.side and other.id != me.id:
+                return _score(fight, blow, 1) < 0
+    if model == Model.ADDITIVE and _score(fight, blow, 2) < 0:
+        return _score(fight, Blow(Kind.WEAPON, blow.target, me.id), 2) > 0
+    return False
 
 
 def _blow_worth(fight: Fight, me: Fighter, blow: Blow, harm: int) -> int:
@@ -116,7 +128,7 @@ def _for_each_slot(fight: Fight, me: Fighter, action: Action, worth: int) -> int
 
 @out_of_line
 def _weigh(fight: Fight, me: Fighter, action: Action, blow: Blow) -> Option:
-    if refusal(fight, me, action):
+    if refusal(fight, me, action) or _backfires(fight, me, blow):
         return Option(action, 0)
     worth = _blow_worth(fight, me, blow, _harm(fight, blow))
     least = HOPELESS + 1 if worth else HOPELESS
@@ -139,6 +151,7 @@ def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: i
     for other in fight.fighters:
         if falls_on(me, action, other):
             blow = Blow(Kind.SPELL, me.id, other.id, item, mana, surprise=me.has_surprise)
+            blow = blow._replace(harmless=not spell.hurts)
             effect = effect_worth(fight, spell.effect, me, other, turn_worth) // 2
             if spell.aim == Aim.ENEMY:
                 harm = _harm(fight, blow) if spell.hurts else 0

@@ -1,7 +1,7 @@
 """The rival damage models. They roll nothing: each says what a roll comes to, and what meets it."""
 
 from affray.systems.realms.models import additive, multiplicative, opposed, underling
-from affray.systems.realms.settings import Model, Settings
+from affray.systems.realms.settings import Model, NpcDefense, Settings
 from affray.systems.realms.state import Blow, Fighter, Kind
 from affray.systems.realms.sums import Defence, Offence
 
@@ -12,9 +12,9 @@ def model_for(rules: Settings, blow: Blow) -> Model:
 
 
 def has_hit_roll(rules: Settings, blow: Blow) -> bool:
-    """Elsewhere the model's own comparison decides the hit."""
-    if blow.kind == Kind.BANTER:
-        return False
+    """Elsewhere the model's own comparison decides the hit, if there is anything to compare."""
+    if blow.kind == Kind.BANTER or blow.harmless:
+        return blow.harmless
     return rules.always_roll_hit or rules.damage_model in (Model.ADDITIVE, Model.MULTIPLICATIVE)
 
 
@@ -34,7 +34,8 @@ def defence(rules: Settings, me: Fighter, attacker: Fighter, blow: Blow) -> Defe
         case Model.ADDITIVE:
             return additive.defence(me)
         case Model.MULTIPLICATIVE:
-            return additive.defence(me) if rules.subtract_ac else Defence()
+            as_npc = me.sheet.npc and rules.npc_defense != NpcDefense.NONE
+            return additive.defence(me) if rules.subtract_ac or as_npc else Defence()
         case Model.UNDERLING:
             return underling.defence(me)
     return opposed.defence(rules, me, attacker, blow)

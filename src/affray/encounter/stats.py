@@ -1,0 +1,37 @@
+"""Stats that sheets name for themselves, in the systems that let them."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from affray.dice.formula import Formula
+from affray.encounter.roster import Entry
+from affray.engine.sheet import Sheet
+from affray.engine.system import System
+from affray.errors import AffrayError
+
+
+def _named(system: System, entry: Entry) -> Iterator[tuple[str, str]]:
+    for key in system.free_stats:
+        if isinstance(entry.table.get(key), dict):
+            yield from ((key, name) for name in entry.table[key])
+
+
+def stats_of(system: System, entries: Sequence[Entry]) -> tuple[str, ...]:
+    """The system's, then any that a sheet names. On the other sheets, those count 0."""
+    named = [name for entry in entries for _, name in _named(system, entry)]
+    return tuple(dict.fromkeys([*system.stats, *named]))
+
+
+def refuse_slips(system: System, entries: Sequence[Entry], sheets: Sequence[Sheet]) -> None:
+    """A stat that nothing reads is harmless, unless it is nearly one that something does."""
+    stats = stats_of(system, entries)
+    formulas = [formula for sheet in sheets for _, formula in sheet.find_all(Formula)]
+    read = [*system.stats, *(stats[stat] for formula in formulas for stat in formula.stats)]
+    for entry in entries:
+        for key, name in _named(system, entry):
+            meant = get_close_matches(name, read, n=1, cutoff=0.8)
+            meant += [stat for stat in read if len(name) == 3 and stat.startswith(name)]
+            if meant and name not in read:
+                with entry.checking(key, name):
+                    fix = f"Did you mean '{meant[0]}'? If not, leave it out."
+                    raise AffrayError(f"nothing uses '{name}'", fix)
