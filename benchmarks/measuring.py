@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
-ROUNDS = 5
+ROUNDS = 3
 
 
 def best_of_each(measures: Mapping[str, Callable[[], float]]) -> dict[str, float]:

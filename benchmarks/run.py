@@ -10,6 +10,7 @@ from pathlib import Path
 
 import duel_loop
 from measuring import DATA, best_of_each, show, whole_command
+from solving import against_icepool, exact_examples
 
 import affray
 
@@ -37,9 +38,12 @@ def waiting_and_memory() -> None:
 
     measure("`--help`", 5, "--help")
     for system in affray.list_systems():
-        measure(f"`odds {system}`, compiling first", 1, "odds", system)
-        measure(f"`odds {system}`", 3, "odds", system)
-    for fights in (1, 50):
+        for how in ("--fights=1", "--exact"):
+            duel = next(DATA.glob(f"{system}-*.toml"))
+            quick = (duel, how, "--set=rules.max_rounds=1")
+            measure(f"compiling `{system}` for `{how.partition('=')[0]}`", 1, "odds", *quick)
+        measure(f"`odds {system}`", 2, "odds", system)
+    for fights in (1, 20):
         measure(f"the duel, {fights} million fights", 1, "odds", DUEL, "--fights", fights * 10**6)
     show("Waiting and memory", *rows)
 
@@ -102,6 +106,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_CACHE"] = folder
         waiting_and_memory()  # first, as a child's peak memory starts from its parent's
+        exact_examples()
+        against_icepool()
         against_hand_written_loops(Path(folder))
         each_system()
 

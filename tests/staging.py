@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -53,8 +54,11 @@ class Stage(affray.Fight):
             self.do(command)
         return caught.value.cause
 
-    def chances(self, command):
-        return preview(self._state, read_order(self._state, chooser(self._state), command).action)
+    def chances(self, command, dice=None):
+        chances = preview(
+            self._state, read_order(self._state, chooser(self._state), command).action, dice
+        )
+        return {loss: Fraction(chance).limit_denominator(10**6) for loss, chance in chances.items()}
 
     def skip_to(self, name, command="end"):
         """End turns until it is this fighter's."""

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from affray.api import check, describe, list_systems, new, odds, run, sweep
+    from affray.api import check, describe, list_systems, new, odds, roll, roll_odds, run, sweep
     from affray.encounter.encounter import Encounter
     from affray.encounter.loading import load
     from affray.errors import (
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         InvalidCommandError,
     )
     from affray.referee.fight import Fight
+    from affray.report.dice import DiceOdds, DiceRoll
     from affray.report.odds import Odds
     from affray.report.story import Story
     from affray.report.sweep import Sweep
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 __all__ = [
     "AffrayError",
     "AmbiguousCommandError",
+    "DiceOdds",
+    "DiceRoll",
     "Encounter",
     "Fight",
     "IllegalCommandError",
@@ -37,6 +40,8 @@ __all__ = [
     "load",
     "new",
     "odds",
+    "roll",
+    "roll_odds",
     "run",
     "sweep",
 ]

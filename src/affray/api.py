@@ -5,11 +5,14 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-from affray.analysis.odds import Method, simulate
+from affray.analysis.odds import measure
 from affray.analysis.progress import Progress
+from affray.analysis.results import Method
 from affray.analysis.simulator import Engine, all_cores
 from affray.analysis.sweep import Varying, sweep_over
-from affray.dice.recorded import read_faces
+from affray.dice.reading import read_expression
+from affray.dice.recorded import RecordedDice, read_faces, secret_from
+from affray.dice.rolling import Roller
 from affray.encounter.encounter import Encounter
 from affray.encounter.loading import Changes, Source, load, open_document
 from affray.encounter.overrides import read_overrides
@@ -17,6 +20,7 @@ from affray.encounter.registry import find_system, system_names
 from affray.engine.keys import read_number
 from affray.errors import AffrayError
 from affray.referee.story import play_out
+from affray.report.dice import DiceOdds, DiceRoll
 from affray.report.odds import Odds
 from affray.report.reference import reference_text
 from affray.report.starter import starter
@@ -26,23 +30,30 @@ from affray.words import quoted, suggest
 
 _MOST_FIGHTS = 10**12
 _MOST_JOBS = 1024
+_MOST_GIGABYTES = 10_000
 _ENGINES = ("compiled", "interpreted")
 
 
 def odds(
     encounter: Encounter | Source,
     *,
+    exact: bool = False,
     fights: int | None = None,
     engine: Engine = "compiled",
     jobs: int | None = None,
     seed: int | None = None,
+    memory: float = 2,
 ) -> Odds:
-    """Who wins, and how. Without `fights` it plays a million, or fewer if they are long."""
-    return measure(encounter, method_of(fights, engine, jobs, seed), Progress())
+    """Who wins, and how: exactly if that is cheap, and otherwise from a million fights or so.
+
+    `exact` insists on it, within so many GB of `memory`. `fights` simulates just that many.
+    """
+    method = method_of(fights, engine, jobs, seed, exact, memory)
+    return measure_one(encounter, method, Progress())
 
 
-def measure(encounter: Encounter | Source, method: Method, progress: Progress) -> Odds:
-    return Odds(**vars(simulate(_loaded(encounter), method, progress)))
+def measure_one(encounter: Encounter | Source, method: Method, progress: Progress) -> Odds:
+    return Odds(**vars(measure(_loaded(encounter), method, progress)))
 
 
 def sweep(
@@ -65,11 +76,48 @@ def measure_each(
     return Sweep(sweep_over(open_document(source), read_overrides(changes), vary, method, progress))
 
 
-def method_of(fights: int | None, engine: Engine, jobs: int | None, seed: int | None) -> Method:
+def method_of(
+    fights: int | None,
+    engine: Engine,
+    jobs: int | None,
+    seed: int | None,
+    exact: bool = False,
+    memory: float = 2,
+) -> Method:
     if engine not in _ENGINES:
         raise AffrayError(f"there is no engine {quoted(engine)}", suggest(str(engine), _ENGINES))
+    if exact and fights is not None:
+        raise AffrayError("exact odds play no fights", "Give either --exact or --fights.")
+    if not 0 < memory <= _MOST_GIGABYTES:
+        raise AffrayError(f"{memory} GB is no budget", "Give a number such as 4.", place="memory")
     jobs = _option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
-    return Method(_option("fights", fights, 1, _MOST_FIGHTS), engine, jobs, _seed(seed))
+    fights = _option("fights", fights, 1, _MOST_FIGHTS)
+    return Method(fights, engine, jobs, _seed(seed), exact, round(memory * 1e9))
+
+
+def roll(
+    expression: str, *, dice: str | Iterable[int | str] | None = None, seed: int | None = None
+) -> DiceRoll:
+    """Roll dice, such as `4d6kh3 + 2`. `dice` are all their faces, if rolled by hand."""
+    return roll_each([expression], dice, seed)[0]
+
+
+def roll_each(
+    expressions: Iterable[str], dice: str | Iterable[int | str] | None, seed: int | None
+) -> list[DiceRoll]:
+    source = RecordedDice(secret_from(seed), ("next",))
+    source.announce(0, 0)
+    with source.exactly(None if dice is None else read_faces(dice)):
+        return [DiceRoll.of(read_expression(text), Roller(source)) for text in expressions]
+
+
+def roll_odds(expression: str, *, seed: int | None = None) -> DiceOdds:
+    """The chance of each total. `seed` matters only if they must be estimated by sampling."""
+    from affray.dice.distribution import distribution
+
+    parsed = read_expression(expression)
+    found = distribution(parsed, seed or 0)
+    return DiceOdds.of(parsed, found.chances, found.samples, found.explosions)
 
 
 def run(

@@ -3,7 +3,7 @@ from math import sqrt
 import pytest
 
 import affray
-from affray.analysis.odds import interval
+from affray.analysis.sampling import interval
 from tests.staging import DATA, adaptation_tables, celestial_tables, micle_tables, realms_tables
 
 DUEL = DATA / "micle-benchmark.toml"
@@ -58,7 +58,7 @@ def test_seed_gives_one_answer_on_any_engine_and_number_of_threads():
 
 
 def test_plays_a_million_short_fights_and_fewer_long_ones():
-    assert affray.odds(DUEL).fights == 1_000_000
+    assert affray.odds(DUEL, engine="compiled", memory=0.001).fights == 1_000_000
     long = affray.load(DUEL, ["rules.base_health=5000"])
     assert 10_000 < affray.odds(long, seed=1).fights < 100_000
 
@@ -113,6 +113,7 @@ HARMLESS = {"strength": 3, "power": 3, "stamina": 30}
 def test_fighters_who_cannot_hurt_each_other_draw_at_once_and_are_told_why(tables, reason):
     odds = affray.odds(tables, fights=10**9)
     assert (odds.draw, odds.fights <= 1000) == (1, True)
+    assert reason in str(affray.odds(tables))
     assert reason in str(odds)
     story = affray.run(tables)
     assert (story.winner, story.ending, story.rounds) == (None, "stalemate", 2)

@@ -33,7 +33,9 @@ def test_run_names_the_seed_that_repeats_it():
 
 def test_first_odds_says_that_it_compiles_and_the_second_does_not_compile(tmp_path):
     environment = os.environ | {"AFFRAY_CACHE": str(tmp_path)}
-    first = command_line("odds", DUEL, "--seed", "1", "--json", env=environment)
+    first = command_line(
+        "odds", DUEL, "--fights", "1000000", "--seed", "1", "--json", env=environment
+    )
     odds = json.loads(first.stdout)
     assert "Compiling the micle rules" in first.stderr
     assert (odds["method"], odds["engine"], odds["fights"]) == ("simulated", "compiled", 10**6)
@@ -92,6 +94,13 @@ def test_new_writes_a_file_that_checks_and_never_replaces_one(tmp_path, argument
         (["run", DUEL, "--sed", "1"], "--seed"),
         (["systems", "celestal"], "Did you mean 'celestial'"),
         (["check"], "requires"),
+        (["odds", DUEL, "--exact", "--fights", "9"], "either --exact or --fights"),
+        (["odds", "micle:team", "--exact", "--memory", "0.05"], "Simulate it"),
+        (["roll", "2d6", "+", "3"], "in quotes"),
+        (["roll", "2d6", "--dice", "3"], "still needs a d6"),
+        (["roll", "2d6", "--dice", "3,3,3"], "rolls 2 faces, not 3"),
+        (["roll", "2d6", "--plot", "a.gif"], ".png or .svg"),
+        (["roll", "2d6", "--ods"], "--ods"),
         (["ods"], "odds"),
     ],
 )

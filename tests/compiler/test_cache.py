@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import affray
-from affray.analysis.odds import Method, simulate
+from affray.analysis.odds import Method, measure
 from affray.analysis.playing import Tally, play_fights
 from affray.analysis.progress import Progress
 from affray.compiler.fingerprint import fingerprint
@@ -106,5 +106,5 @@ def test_rules_that_do_not_compile_still_run_and_name_their_line():
     encounter = build(open_document("micle"), system=system)
     line = _join_by_a_generator.__code__.co_firstlineno
     with pytest.warns(RuntimeWarning, match=rf"test_cache.py, line ({line}|{line + 1}): "):
-        odds = simulate(encounter, Method(20, "compiled", 2, 1), Progress())
+        odds = measure(encounter, Method(20, "compiled", 2, 1), Progress())
     assert (odds.engine, odds.fights) == ("interpreted", 20)

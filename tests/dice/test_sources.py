@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from affray.dice.notation import read_dice
 from affray.dice.recorded import RecordedDice, read_faces
+from affray.dice.sheet_dice import read_dice
 from affray.dice.sources import FastDice
 from affray.errors import AffrayError
 

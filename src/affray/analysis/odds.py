@@ -1,174 +1,79 @@
-"""Who wins, and how, from many simulated fights."""
+"""Who wins, and how: exactly where that is cheap or asked for, and otherwise by simulation."""
 
-import time
-from dataclasses import dataclass
-from math import sqrt
-from typing import NamedTuple
-
-from affray.analysis.playing import Tally
+from affray.analysis import chain
+from affray.analysis.exact import Budget, Solution, TooBigError, solve
+from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.progress import Progress
-from affray.analysis.simulator import Engine, Simulator
-from affray.analysis.stalemate import Watch, is_stalemate, why_stuck
-from affray.encounter.encounter import Encounter
-from affray.engine.flow import act, advance, begin
-from affray.engine.state import AnyFight
-from affray.engine.tactics import choose
-from affray.words import listing, plural
+from affray.analysis.results import FighterOdds, Measured, Method
+from affray.analysis.sampling import simulate
+from affray.analysis.stalemate import is_stalemate
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import Encounter, opening_of
+from affray.errors import AffrayError
 
-USUAL_FIGHTS = 1_000_000
-_Z = 1.959964  # for 95%
-
-# Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
-_BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
-_BATCHES_A_BUDGET = 100
-_MOST_SHARES = 100  # so that each point of a large sweep still has some 10,000 fights
-_MOST_REPLAYED = 20_000  # actions times fighters, to find out why a fight was drawn
+_CHEAP = 10_000_000  # paths times fighters: a second or two
+_BYTES_A_WORK = 2  # so that 2 GB also means a few minutes, where states are few but paths many
+_FIGHTS_TO_FIND_A_DRAW = 300
 
 
-class Method(NamedTuple):
-    fights: int | None  # None for as many as the budget allows
-    engine: Engine
-    jobs: int
-    seed: int
+def measure(encounter: Encounter, method: Method, progress: Progress) -> Measured:
+    if method.fights is None:
+        budget = Budget(method.memory, method.memory // _BYTES_A_WORK if method.exact else _CHEAP)
+        try:
+            return _exactly(encounter, solve(encounter, method.engine, budget, progress))
+        except TooBigError as error:
+            if method.exact:
+                raise AffrayError(
+                    f"this fight is too big for exact odds: at {error.states:,} states, it would "
+                    f"pass the budget of {method.memory / 1e9:g} GB or the time that goes with it",
+                    "Simulate it, by leaving out --exact; or allow more with --memory.",
+                ) from None
+        except (AffrayError, MemoryError):  # the trouble may lie on a path too rare to matter
+            if method.exact:
+                raise
+    return simulate(encounter, method, progress)
 
 
-@dataclass(frozen=True)
-class FighterOdds:
-    name: str
-    side: str
-    dealt: float  # health taken from others, on average
-    taken: float
-    falls: float  # the chance
-    health: float  # left at the end, on average, with the fallen at 0
-    max_health: int
-
-
-@dataclass(frozen=True)
-class Measured:
-    method: str
-    engine: str
-    wins: dict[str, float]
-    draw: float
-    error: float  # half of the widest 95% interval
-    intervals: dict[str, tuple[float, float]]  # by side
-    fights: int
-    seconds: float  # without start-up and compiling
-    seed: int
-    rounds: float  # on average
-    lengths: dict[int, float]  # the chance to end in each round; 1000 stands for any later too
-    fighters: list[FighterOdds]
-    notes: list[str]
-
-
-def interval(count: int, fights: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which has width even when every fight went one way."""
-    share, spread = count / fights, _Z * _Z / fights
-    centre = (share + spread / 2) / (1 + spread)
-    half = sqrt(spread * share * (1 - share) + spread * spread / 4) / (1 + spread)
-    return centre - half if count else 0.0, centre + half if count < fights else 1.0
-
-
-def simulate(encounter: Encounter, method: Method, progress: Progress, share: int = 1) -> Measured:
-    """`share` is among how many such calls the usual effort is divided."""
-    fights, engine, jobs, seed = method
-    simulator = Simulator(encounter, seed, engine, progress)
-    budget, began = _BUDGETS[simulator.engine] // min(share, _MOST_SHARES), time.perf_counter()
-
-    tally = simulator.blank()
-    pilot = min(fights or USUAL_FIGHTS, 1000)
-    while tally.fights < pilot and _work(tally) < budget // _BATCHES_A_BUDGET:
-        tally.add(simulator.play(range(tally.fights, min(pilot, 2 * tally.fights + 1))))
-    affordable = max(tally.fights, _two_figures(budget * tally.fights // _work(tally)))
-    total = fights or min(USUAL_FIGHTS // min(share, _MOST_SHARES), affordable)
-
-    harmless = tally.draws == tally.fights and not any(tally.taken)
-    hopeless = harmless and is_stalemate(simulator.opening.state)
-    if hopeless and (fights is None or fights > affordable):
-        total = tally.fights
-    batch = max(1, min(affordable // _BATCHES_A_BUDGET, total // (4 * jobs)))
-    for more in simulator.play_in_batches(range(tally.fights, total), batch, jobs):
-        tally.add(more)
-        progress.played(tally.fights, total)
-    seconds = time.perf_counter() - began
-
-    notes = []
-    if hopeless:
-        notes = ["Nobody can be hurt, whatever the dice.", *why_stuck(simulator.opening.state)]
-    elif tally.draws * 100 >= tally.fights:
-        notes = _why_drawn(simulator, tally.a_draw)
-    notes += _idle_orders(simulator.opening.state, tally)
-    return _measured(encounter, simulator, tally, seconds, seed, notes)
-
-
-def _work(tally: Tally) -> int:
-    """An action costs more in a crowd, where there are more targets to look over."""
-    return max(1, tally.actions, tally.rounds) * (8 + len(tally.falls))
-
-
-def _two_figures(number: int) -> int:
-    return int(str(number)[:2].ljust(len(str(number)), "0"))
-
-
-def _idle_orders(fight: AnyFight, tally: Tally) -> list[str]:
-    """Entries that were passed over every time: the user may think that these odds include them."""
-    idle: dict[str, list[str]] = {}
-    for me, taken in zip(fight.fighters, tally.orders_taken, strict=True):
-        for order in me.tactics.orders:
-            if 0 < order.bit < taken and not order.bit & taken:
-                idle.setdefault(order.text, []).append(me.name)
-    return [f"`{text}` was never legal for {listing(names, 'or')}." for text, names in idle.items()]
-
-
-def _why_drawn(simulator: Simulator, number: int) -> list[str]:
-    fight, watch = simulator.opening.restore(), Watch()
-    fight.dice.turn_to(number)  # type: ignore[attr-defined]
-    begin(fight)
-    limit = f"A fight is a draw after {plural(fight.rules.max_rounds, 'round')} (rules.max_rounds)."
-    for _ in range(_MOST_REPLAYED // len(fight.fighters)):
-        if not advance(fight):
-            break
-        if watch.sees_stalemate(fight):
-            when = f"In one drawn fight, nobody could be hurt from round {fight.round} on."
-            return [when, *why_stuck(fight)]
-        act(fight, choose(fight))
-    if not any(fighter.standing for fighter in fight.fighters):
-        return ["In one drawn fight, the last fighters fell together."]
-    return [limit, *why_stuck(fight)] if watch.quiet_rounds >= 10 else [limit]
-
-
-def _measured(
-    encounter: Encounter,
-    simulator: Simulator,
-    tally: Tally,
-    seconds: float,
-    seed: int,
-    notes: list[str],
-) -> Measured:
-    fights, wins = tally.fights, dict(zip(encounter.sides, tally.wins, strict=True))
-    intervals = {side: interval(count, fights) for side, count in wins.items()}
-    return Measured(
-        method="simulated",
-        engine=simulator.engine,
-        wins={side: count / fights for side, count in wins.items()},
-        draw=tally.draws / fights,
-        error=max(high - low for low, high in intervals.values()) / 2,
-        intervals=intervals,
-        fights=fights,
-        seconds=seconds,
-        seed=seed,
-        rounds=tally.rounds / fights,
-        lengths={length: count / fights for length, count in enumerate(tally.lengths) if count},
-        fighters=[
+def _exactly(encounter: Encounter, solution: Solution) -> Measured:
+    survey, fight = solution.survey, opening_of(encounter, DiceSource())
+    rewards = survey.rewards
+    wins = {side: _chance(rewards[chain.WINS + i]) for i, side in enumerate(encounter.sides)}
+    fighters = []
+    for me in fight.fighters:
+        own = rewards[chain.WINS + survey.sides + chain.PER_FIGHTER * me.id :]
+        fighters.append(
             FighterOdds(
                 name=me.name,
                 side=encounter.sides[me.side],
-                dealt=tally.dealt[me.id] / fights,
-                taken=tally.taken[me.id] / fights,
-                falls=tally.falls[me.id] / fights,
-                health=tally.health[me.id] / fights,
+                dealt=own[chain.DEALT],
+                taken=own[chain.TAKEN],
+                falls=_chance(own[chain.FALLS]),
+                health=max(0.0, me.health + own[chain.HEALTH_CHANGE]),
                 max_health=me.max_health,
             )
-            for me in simulator.opening.state.fighters
-        ],
-        notes=notes,
+        )
+    draw, notes = _chance(rewards[chain.DRAWS]), []
+    if not any(me.taken or me.falls for me in fighters) and is_stalemate(fight):
+        notes = why_harmless(fight)
+    elif draw >= 0.01:
+        notes = why_drawn(encounter, 0, range(_FIGHTS_TO_FIND_A_DRAW))
+    return Measured(
+        method="exact",
+        engine=solution.engine,
+        wins=wins,
+        draw=draw,
+        error=0.0,
+        intervals={side: (chance, chance) for side, chance in wins.items()},
+        fights=0,
+        seconds=solution.seconds,
+        seed=None,
+        rounds=survey.rounds,
+        lengths={length: chance for length, chance in enumerate(survey.lengths) if chance},
+        fighters=fighters,
+        notes=notes + idle_orders(fight, survey.orders_taken),
     )
+
+
+def _chance(sum_of_paths: float) -> float:
+    """Rounding may leave a certainty a hair from 1."""
+    return 1.0 if sum_of_paths > 1 - 1e-12 else max(0.0, sum_of_paths)

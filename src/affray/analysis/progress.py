@@ -8,10 +8,16 @@ from typing import Any
 class Progress:
     """Shows nothing. The command line has one that does."""
 
-    def compiling(self, system: str) -> AbstractContextManager[Any]:
+    def compiling(self, purpose: str) -> AbstractContextManager[Any]:
         return nullcontext()
 
     def played(self, done: int, total: int) -> None:
+        pass
+
+    def explored(self, states: int, memory: int, budget: int) -> None:
+        pass
+
+    def followed(self, rounds: int) -> None:
         pass
 
     def notice(self, text: str) -> None:

@@ -27,6 +27,18 @@ def all_cores() -> int:
     return os.cpu_count() or 1
 
 
+def compile_or_explain(
+    progress: Progress, purpose: str, function: object, *examples: object
+) -> "Kernel | None":
+    from affray.compiler.kernel import Kernel
+
+    try:
+        return Kernel(function, *examples, wait=lambda: progress.compiling(purpose))
+    except CannotCompileError as error:
+        progress.notice(f"The rules run slowly, as they cannot be compiled: {error}")
+        return None
+
+
 class Simulator:
     def __init__(
         self,
@@ -36,8 +48,12 @@ class Simulator:
         progress: Progress | None = None,
     ) -> None:
         self.opening = Checkpoint(opening_of(encounter, FastDice.seeded(seed)))
-        self._progress = progress or Progress()
-        self._kernel = self._compile(encounter.system) if engine == "compiled" else None
+        self._kernel = None
+        if engine == "compiled":
+            purpose, examples = f"the {encounter.system} rules", (self.opening, self.blank(), 0, 0)
+            self._kernel = compile_or_explain(
+                progress or Progress(), purpose, play_fights, *examples
+            )
         self._per_thread = threading.local()
 
     @property
@@ -70,16 +86,6 @@ class Simulator:
             yield from (future.result() for future in under_way)
         finally:
             pool.shutdown(cancel_futures=True)
-
-    def _compile(self, system: str) -> "Kernel | None":
-        from affray.compiler.kernel import Kernel
-
-        examples = (self.opening, self.blank(), 0, 0)
-        try:
-            return Kernel(play_fights, *examples, wait=lambda: self._progress.compiling(system))
-        except CannotCompileError as error:
-            self._progress.notice(f"The rules run slowly, as they cannot be compiled: {error}")
-            return None
 
     def _natively(self, kernel: "Kernel", fights: range) -> Tally:
         while True:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 from math import prod
 
-from affray.analysis.odds import Measured, Method, simulate
 from affray.analysis.progress import Progress
+from affray.analysis.results import Measured, Method
+from affray.analysis.sampling import simulate
 from affray.encounter.document import Document
 from affray.encounter.encounter import system_of
 from affray.encounter.loading import build

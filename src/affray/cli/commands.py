@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from affray.errors import AffrayError
 from affray.words import listing, plural
 
 
@@ -30,9 +31,7 @@ Set = Annotated[
     Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
 ]
 Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice.")]
-Fights = Annotated[
-    int | None, Parameter(help="How many to play. By default a million, or fewer long ones.")
-]
+Fights = Annotated[int | None, Parameter(help="Simulate just so many fights.")]
 Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play the same fights.")]
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
@@ -47,6 +46,8 @@ def odds(
     encounter: Encounter,
     /,
     *,
+    exact: Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")] = False,
+    memory: Annotated[float, Parameter(help="The most GB for an exact answer. By default, 2.")] = 2,
     fights: Fights = None,
     engine: Engine = "compiled",
     jobs: Jobs = None,
@@ -54,14 +55,14 @@ def odds(
     set: Set = None,
     json: Json = False,
 ) -> None:
-    """Say who wins, and how, from many fights."""
+    """Say who wins, and how: exactly where that is cheap, or from many fights."""
     from affray import api
     from affray.cli.progress import ShownProgress
     from affray.encounter.loading import load
 
     with ShownProgress() as progress:
-        method = api.method_of(fights, engine, jobs, seed)
-        result = api.measure(load(encounter, set or ()), method, progress)
+        method = api.method_of(fights, engine, jobs, seed, exact, memory)
+        result = api.measure_one(load(encounter, set or ()), method, progress)
     print(_as_json(result.to_dict()) if json else result)
 
 
@@ -125,6 +126,35 @@ def run(
 
 
 @app.command(sort_key=4)
+def roll(
+    *expressions: Annotated[
+        str, Parameter(help="Dice in quotes, such as '4d6kh3 + 2'.", allow_leading_hyphen=True)
+    ],
+    odds: Annotated[bool, Parameter(help="Give the chance of each total.")] = False,
+    csv: Annotated[bool, Parameter(help="Give those chances as CSV.")] = False,
+    plot: Annotated[str | None, Parameter(help="Draw them to a .png or .svg file.")] = None,
+    dice: Annotated[str | None, Parameter(help="The faces, if they were rolled by hand.")] = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Roll dice, or get their odds."""
+    from affray.cli.rolling import answer
+
+    results = answer(expressions, odds or csv or plot is not None, plot, dice, seed)
+    if csv and json:
+        raise AffrayError("there can be only one format", "Give either --csv or --json.")
+    if csv:
+        from affray.report.dice import as_csv
+
+        print(as_csv(results), end="")
+    elif json:
+        documents = [each.to_dict() for each in results]
+        print(_as_json(documents[0] if len(results) == 1 else {"expressions": documents}))
+    else:
+        print("\n\n".join(map(str, results)))
+
+
+@app.command(sort_key=5)
 def systems(
     name: Annotated[str | None, Parameter(help="The system to explain.")] = None,
     /,
@@ -150,7 +180,7 @@ def systems(
     )
 
 
-@app.command(sort_key=5)
+@app.command(sort_key=6)
 def new(
     system: Annotated[str | None, Parameter(help="The game. By default, the first.")] = None,
     file: Annotated[str | None, Parameter(help="Where. By default, encounter.toml.")] = None,
@@ -170,7 +200,7 @@ def new(
         print(f"Wrote {written}, for {system}. Edit it, and give it to `affray odds`.")
 
 
-@app.command(sort_key=6)
+@app.command(sort_key=7)
 def check(encounter: Encounter, /, *, set: Set = None, json: Json = False) -> None:
     """Check an encounter, and say where it is wrong."""
     from affray.encounter.loading import load

@@ -31,6 +31,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _stop(BAD_INPUT, f"error: {error}\nSee `affray --help`.")
     except AffrayError as error:
         _stop(BAD_INPUT, f"error: {error}")
+    except MemoryError:
+        _stop(
+            BAD_INPUT, "error: this machine has run out of memory\nSimulate it, or lower --memory."
+        )
     except KeyboardInterrupt:
         _stop(INTERRUPTED, "Stopped.")
     except BrokenPipeError:

@@ -9,7 +9,7 @@ from typing import Self
 from affray.analysis.progress import Progress
 from affray.report.layout import bar
 
-_PATIENCE = 1.0  # seconds before a bar is worth showing
+_PATIENCE = 2.0  # seconds before a bar is worth showing
 _LOG_EVERY = 10.0
 
 
@@ -26,24 +26,29 @@ class ShownProgress(Progress):
         self._clear()
 
     @contextmanager
-    def compiling(self, system: str) -> Iterator[None]:
-        self.notice(f"Compiling the {system} rules to native code. This happens once; please wait.")
+    def compiling(self, purpose: str) -> Iterator[None]:
+        self.notice(f"Compiling {purpose} to native code. This happens once; please wait.")
         began = time.monotonic()
         yield
         self.notice(f"Compiled in {time.monotonic() - began:.0f} s.")
+        self._due = None
 
     def played(self, done: int, total: int) -> None:
+        self._show(f"|{bar(done / total, 30)}| {done:,} of {total:,} fights")
+
+    def explored(self, states: int, memory: int, budget: int) -> None:
+        self._show(f"{states:,} states so far, in {memory / 1e9:.2f} of {budget / 1e9:g} GB")
+
+    def followed(self, rounds: int) -> None:
+        self._show(f"Following the chances through round {rounds:,}")
+
+    def _show(self, text: str) -> None:
         now = time.monotonic()
         if self._due is None:
-            self._due = now + (_PATIENCE if self._live else _LOG_EVERY)
-        if now < self._due:
-            return
-        text = f"{done:,} of {total:,} fights"
-        if self._live:
-            self._draw(f"|{bar(done / total, 30)}| {text}")
-        else:
-            self.notice(text)
-        self._due = now + (0.1 if self._live else _LOG_EVERY)
+            self._due = now + _PATIENCE * (1 if self._live else 2)
+        if now >= self._due:
+            (self._draw if self._live else self.notice)(text)
+            self._due = now + (0.1 if self._live else _LOG_EVERY)
 
     def notice(self, text: str) -> None:
         self._clear()

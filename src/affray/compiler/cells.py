@@ -107,6 +107,7 @@ _SCALARS = {
     Scalar.INT: types.int64,
     Scalar.BOOL: types.boolean,
     Scalar.BITS: types.uint64,
+    Scalar.FLOAT: types.float64,
     Scalar.TEXT: TEXT,
 }
 
@@ -158,6 +159,8 @@ class Cell:
         match shape:
             case Scalar.BOOL | Scalar.TEXT:
                 return builder.trunc(self.read(), FLAG)
+            case Scalar.FLOAT:
+                return self.read(ir.DoubleType())
             case Scalar():
                 return self.read()
             case Record(frozen=True):
@@ -186,6 +189,13 @@ class Cell:
                 cgutils.as_bool_bit(builder, maybe.valid), maybe.data, POINTER(None)
             )
         self.write(builder.zext(value, WORD) if value.type == FLAG else value)
+
+    def blank(self, shape: Shape) -> None:
+        if isinstance(shape, Row):
+            for field in shape.fields.values():
+                self.plus(field.offset, field.name).blank(field.shape)
+        else:
+            self.write(WORD(0))
 
     def _tagged(self, instruction: Any) -> Any:
         metadata = self.builder.module.add_metadata

@@ -52,7 +52,7 @@ class _Reach:
                 yield [*shape.fields, isinstance(shape, Record) and shape.frozen]
                 yield from self._value(shape.kind, ())
             case Items():
-                yield shape.frozen
+                yield shape.frozen, shape.growing
             case Rules():
                 for field in fields(shape.system):
                     member = getattr(shape.system, field.name)

@@ -27,6 +27,7 @@ class Scalar(Enum):
     INT = "int"
     BOOL = "bool"
     BITS = "bits"
+    FLOAT = "float"
     TEXT = "text"  # compiled code only knows whether a text is empty
 
     @property
@@ -68,6 +69,7 @@ class Row:
 class Items:
     item: Shape
     frozen: bool
+    growing: bool = False  # it gets its room from the heap, as it needs it
     size = 3
 
     @property
@@ -152,6 +154,9 @@ def _shape(hint: Any, sample: object) -> Shape | None:
     origin, arguments = get_origin(hint), get_args(hint)
     if hint == Bits:
         return Scalar.BITS
+    if origin is Annotated and "growing" in arguments:
+        item = _shape(get_args(arguments[0])[0], None)
+        return item and _items(item, False, True)
     if origin is Annotated:
         return _shape(arguments[0], sample)
     if origin in (Union, UnionType):
@@ -175,7 +180,12 @@ def _shape_of_class(kind: Any) -> Shape | None:
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         shapes = tuple((name, _shape(hint, None)) for name, hint in _hints(kind))
         return _laid_out(kind, shapes) if all(is_value(shape) for _, shape in shapes) else None
-    for base, scalar in ((bool, Scalar.BOOL), (int, Scalar.INT), (str, Scalar.TEXT)):
+    for base, scalar in (
+        (bool, Scalar.BOOL),
+        (int, Scalar.INT),
+        (float, Scalar.FLOAT),
+        (str, Scalar.TEXT),
+    ):
         if issubclass(kind, base):
             return scalar
     return None

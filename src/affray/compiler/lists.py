@@ -3,6 +3,7 @@
 import operator
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
@@ -18,11 +19,12 @@ class _List:
     def __init__(self, context: Any, builder: Any, kind: ItemsType, head: Any) -> None:
         self.context, self.builder, self.kind = context, builder, kind
         self.head = Cell(context, builder, head, kind.name, kind.shape.frozen)
+        self.first = self.head.plus(ITEMS, "items", frozen=not kind.shape.growing)
         self.length = self.head.plus(LENGTH, "length", frozen=not kind.shape.can_grow)
 
     def item(self, index: Any) -> Cell:
         builder, shape = self.builder, self.kind.shape
-        first = self.head.plus(ITEMS, "items", frozen=True).read(POINTER)
+        first = self.first.read(POINTER)
         offset = builder.mul(index, WORD(shape.item.size), flags=["nsw"])
         pointer = builder.gep(first, [offset], inbounds=True)
         return Cell(self.context, builder, pointer, f"{self.kind.name}[]", shape.frozen)
@@ -113,19 +115,46 @@ def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) ->
 
 
 @intrinsic
-def _resize(typing_context: Any, items: Any, length: Any) -> Any:
-    """Set the length. A full list turns its room negative, so that it can be given more."""
+def resize(typing_context: Any, items: Any, length: Any) -> Any:
+    """Set the length. What is dropped from a state is blanked, so that equal states look alike."""
 
     def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        head = _List(context, builder, items, arguments[0])
+        head, wanted = _List(context, builder, items, arguments[0]), arguments[1]
         room = head.head.plus(ROOM, "room")
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", arguments[1], room.read())):
-            room.write(builder.not_(room.read()))
-            context.call_conv.return_user_exc(builder, Halt, ())
-        head.length.write(arguments[1])
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", wanted, room.read())):
+            if items.shape.growing:
+                _reallocate(head, room, builder.add(wanted, builder.lshr(wanted, WORD(1))))
+            else:  # mark it, so that it can be given more room
+                room.write(builder.not_(room.read()))
+                context.call_conv.return_user_exc(builder, Halt, ())
+        if not items.shape.growing:
+            with cgutils.for_range(builder, head.length.read(), start=wanted) as loop:
+                head.item(loop.index).blank(items.shape.item)
+        head.length.write(wanted)
         return context.get_dummy_value()
 
     return types.none(items, types.int64), emit
+
+
+def _reallocate(items: _List, room: Cell, wanted: Any) -> None:
+    """With Python's raw allocator, which needs no GIL. `Packed` frees it."""
+    builder, kind = items.builder, ir.FunctionType(POINTER, [POINTER, WORD])
+    reallocate = cgutils.get_or_insert_function(builder.module, kind, "PyMem_RawRealloc")
+    size = builder.mul(wanted, WORD(8 * items.kind.shape.item.size))
+    moved = builder.call(reallocate, [items.first.read(POINTER), size])
+    with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
+        items.context.call_conv.return_user_exc(builder, MemoryError, ())
+    items.first.write(moved)
+    room.write(wanted)
+
+
+@intrinsic
+def address_of(typing_context: Any, items: Any) -> Any:
+    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        first = _List(context, builder, items, arguments[0]).first.read(POINTER)
+        return builder.ptrtoint(first, WORD)
+
+    return types.int64(items), emit
 
 
 class ListMethods:
@@ -133,13 +162,13 @@ class ListMethods:
 
     def append(self: Any, item: Any) -> None:
         last = len(self)
-        _resize(self, last + 1)
+        resize(self, last + 1)
         self[last] = item
 
     def insert(self: Any, index: int, item: Any) -> None:
         place = len(self)
         index = max(0, index + place) if index < 0 else index
-        _resize(self, place + 1)
+        resize(self, place + 1)
         while place > index:
             self[place] = self[place - 1]
             place -= 1
@@ -151,8 +180,8 @@ class ListMethods:
         while place < last:
             self[place] = self[place + 1]
             place += 1
-        _resize(self, last)
+        resize(self, last)
         return item
 
     def clear(self: Any) -> None:
-        _resize(self, 0)
+        resize(self, 0)

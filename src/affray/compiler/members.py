@@ -24,8 +24,8 @@ def _rewind(typing_context: Any, root: Any) -> Any:
 
     def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
         start = arguments[0]
-        size = builder.load(builder.gep(start, [WORD(-1)]))
-        cgutils.raw_memcpy(builder, start, builder.gep(start, [size]), size, CELL, align=CELL)
+        pristine, size = (builder.load(builder.gep(start, [WORD(back)])) for back in (-2, -1))
+        cgutils.raw_memcpy(builder, start, builder.gep(start, [pristine]), size, CELL, align=CELL)
         return context.get_dummy_value()
 
     return types.none(root), emit

@@ -1,5 +1,7 @@
 """Copying a Python value into the cells that compiled code works on, and reading results back."""
 
+import ctypes
+import weakref
 from collections.abc import Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -7,6 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from affray.compiler.layout import ITEMS, LENGTH, ROOM, Items, Maybe, Record, Row, Scalar, Shape
+from affray.engine.copying import HISTORY
+from affray.engine.fighter import Fighter
+from affray.engine.state import FightState
 
 CELL = 8
 _FIRST_ROOM = 4
@@ -18,9 +23,9 @@ Rooms = dict[tuple[type, str], int]
 
 class _Region(IntEnum):
     CHANGING = 0
-    PRISTINE = 1  # a copy of the first, which a checkpoint restores
-    FROZEN = 2
-    SPARE = 3  # the room of lists that start empty, which needs no restoring
+    SPARE = 1  # the room of lists that start empty, which needs no restoring
+    PRISTINE = 2  # a copy of the first, which a checkpoint restores
+    FROZEN = 3
 
 
 class _Place(NamedTuple):
@@ -31,32 +36,53 @@ class _Place(NamedTuple):
         return _Place(self.region, self.offset + cells)
 
 
+def _free(cells: Any, heads: list[int]) -> None:
+    for head in heads:
+        ctypes.pythonapi.PyMem_RawFree(ctypes.c_void_p(int(cells[head + ITEMS])))
+
+
 class Packed:
-    """One value in native memory. The cell before `address` holds the size of what can change."""
+    """One value in native memory.
+
+    The two cells before `address` hold where the pristine copy starts, and how long it is.
+    """
 
     def __init__(self, shape: Record, value: object, rooms: Rooms) -> None:
         self._shape, self._rooms = shape, rooms
         self._regions: list[list[int | _Place]] = [[] for _ in _Region]
         self._shared: dict[tuple[int, Record], _Place] = {}
         self._lists: list[tuple[_Place, tuple[type, str]]] = []
+        self._growing: list[_Place] = []
+        self._history: list[tuple[_Place, int]] = []
         self._put_fields(shape, value, self._reserve(_Region.CHANGING, shape.cells))
 
         changing = self._regions[_Region.PRISTINE] = self._regions[_Region.CHANGING]
-        cells = [len(changing), *(cell for region in self._regions for cell in region)]
-        self._cells = np.empty(len(cells), np.int64)
-        self.address = self._cells.ctypes.data + CELL
         self._starts = [sum(map(len, self._regions[:region])) for region in _Region]
+        cells = [cell for region in self._regions for cell in region]
+        self._memory = np.empty(2 + len(cells), np.int64)
+        self._memory[:2] = self._starts[_Region.PRISTINE], len(changing)
+        self._cells = self._memory[2:]
+        self.address = self._cells.ctypes.data
         self._cells[:] = [
-            self.address + CELL * (self._starts[cell.region] + cell.offset)
-            if isinstance(cell, _Place)
-            else cell
+            self.address + CELL * self._index(cell) if isinstance(cell, _Place) else cell
             for cell in cells
         ]
+        weakref.finalize(self, _free, self._cells, [self._index(head) for head in self._growing])
+
+    def _index(self, place: _Place) -> int:
+        return self._starts[place.region] + place.offset
+
+    def changing_cells(self) -> tuple[list[int], list[bool]]:
+        """All that can change, and for each cell whether it is part of the situation."""
+        counted = np.ones(self._starts[_Region.PRISTINE], bool)
+        for place, size in self._history:
+            counted[self._index(place) :][:size] = False
+        return self._cells[: len(counted)].tolist(), counted.tolist()
 
     def make_room(self) -> bool:
         """Give more room, in later packings, to a list that compiled code marked as full."""
         for place, field in self._lists:
-            room = int(self._cells[1 + self._starts[place.region] + place.offset + ROOM])
+            room = int(self._cells[self._index(place) + ROOM])
             if room < 0:
                 self._rooms[field] = max(_FIRST_ROOM, 2 * ~room)
                 return True
@@ -64,19 +90,21 @@ class Packed:
 
     def unpack(self) -> Any:
         """The value as it is now. It may hold only numbers, and lists and dataclasses of them."""
-        return self._get(self._shape, 1)
+        return self._get(self._shape, 0)
 
     def _get(self, shape: Shape, at: int) -> Any:
         if isinstance(shape, Record):
             fields = shape.fields.values()
             return shape.kind(**{f.name: self._get(f.shape, at + f.offset) for f in fields})
         if isinstance(shape, Items):
-            first = 1 + (int(self._cells[at + ITEMS]) - self.address) // CELL
+            first = (int(self._cells[at + ITEMS]) - self.address) // CELL
             length = int(self._cells[at + LENGTH])
-            if shape.item is Scalar.INT:
-                return self._cells[first : first + length].tolist()
+            if shape.item in (Scalar.INT, Scalar.FLOAT):
+                cells = self._cells[first : first + length]
+                return (cells.view(np.float64) if shape.item is Scalar.FLOAT else cells).tolist()
             return [self._get(shape.item, first + i * shape.item.size) for i in range(length)]
-        return int(self._cells[at])
+        cell = self._cells[at]
+        return float(cell.view(np.float64)) if shape is Scalar.FLOAT else int(cell)
 
     def _reserve(self, region: _Region, size: int) -> _Place:
         cells = self._regions[region]
@@ -88,6 +116,8 @@ class Packed:
 
     def _put_fields(self, shape: Record | Row, value: object, place: _Place) -> None:
         for name, field in shape.fields.items():
+            if name in HISTORY and isinstance(value, FightState | Fighter):
+                self._history.append((place.plus(field.offset), field.shape.size))
             self._put(
                 field.shape, getattr(value, name), place.plus(field.offset), (shape.kind, name)
             )
@@ -98,6 +128,8 @@ class Packed:
                 self._set(place, bool(value))
             case Scalar.BITS:
                 self._set(place, value - _WORD if value >= _WORD // 2 else value)
+            case Scalar.FLOAT:
+                self._set(place, int(np.float64(value).view(np.int64)))
             case Scalar():
                 self._set(place, int(value))
             case Maybe() if value is not None:
@@ -109,6 +141,8 @@ class Packed:
                 self._set(place, self._shared[id(value), shape])
             case Record() | Row():
                 self._put_fields(shape, value, place)
+            case Items(growing=True):
+                self._growing.append(place)
             case Items():
                 self._put_items(shape, value, place, field)
 

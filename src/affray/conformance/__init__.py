@@ -11,6 +11,7 @@ from affray.conformance.simulating import (
     twins_come_out_even,
     two_threads_play_the_same_fights,
 )
+from affray.conformance.solving import exact_and_simulated_odds_agree
 
 # Each raises ConformanceError at the first fault that it finds.
 CHECKS: tuple[Callable[[Sequence[Sample]], None], ...] = (
@@ -20,6 +21,7 @@ CHECKS: tuple[Callable[[Sequence[Sample]], None], ...] = (
     two_threads_play_the_same_fights,
     swapping_sides_swaps_the_results,
     twins_come_out_even,
+    exact_and_simulated_odds_agree,
 )
 
 __all__ = ["CHECKS", "ConformanceError", "random_samples"]

@@ -4,11 +4,17 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from affray.analysis.progress import Progress
 from affray.conformance.samples import Sample
 
 
 class ConformanceError(Exception):
     """A system broke the contract."""
+
+
+class MustCompile(Progress):
+    def notice(self, text: str) -> None:
+        raise ConformanceError(text)
 
 
 def require(holds: object, fault: str) -> None:

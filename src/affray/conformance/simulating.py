@@ -5,9 +5,8 @@ from functools import partial
 from math import sqrt
 
 from affray.analysis.playing import Tally
-from affray.analysis.progress import Progress
 from affray.analysis.simulator import Simulator
-from affray.conformance.failure import ConformanceError, require, trying
+from affray.conformance.failure import MustCompile, require, trying
 from affray.conformance.samples import Sample
 from affray.encounter.encounter import Encounter
 from affray.engine.flow import advance
@@ -18,13 +17,8 @@ _TWIN_FIGHTS = 20_000
 _MOST_DEVIATIONS = 4.5  # an even fight strays further once in 150,000 tries
 
 
-class _MustCompile(Progress):
-    def notice(self, text: str) -> None:
-        raise ConformanceError(text)
-
-
 def _compiled(encounter: Encounter, seed: int) -> Simulator:
-    return Simulator(encounter, seed, "compiled", _MustCompile())
+    return Simulator(encounter, seed, "compiled", MustCompile())
 
 
 def _outcome(play: Callable[[], Tally]) -> Tally | str:

@@ -155,7 +155,7 @@ def _of_two(op: Op, a: Ratio, b: Ratio) -> Ratio:
 def read_formula(text: str, stats: Sequence[str]) -> Formula:
     """Parse a formula whose names are among `stats`, which also gives each its index."""
     fix = "Write numbers and stats with + - * / and brackets, such as '(strength + 6) / 2'."
-    tree: Any = parse(_GRAMMAR, text, "a formula", fix)
+    tree: Any = parse(_GRAMMAR, text.lower(), "a formula", fix)
     nodes: list[Node] = []
     places: dict[int, int] = {}
     for part in tree.iter_subtrees():  # children come before their parents

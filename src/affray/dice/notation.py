@@ -1,23 +1,12 @@
-"""Dice as people write them: `d20`, `2d6+3`, `d12 + d4 - 1`."""
+"""A sheet's dice: a plain sum, or for any other notation, a table of its totals."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import accumulate
+from typing import NamedTuple
 
-from affray import limits
-from affray.dice.parsing import parse, within
-from affray.errors import AffrayError
-
-_GRAMMAR = r"""
-    start: first rest*
-    first: [SIGNS] term
-    rest: SIGNS term
-    term: [INT] "d" INT -> handful
-        | INT           -> number
-    SIGNS: /[+-](\s*[+-])*/
-    INT: /[0-9]+/
-    %ignore /\s+/
-"""
+MOST_OUTCOMES = 10_000
+_MOST_STEPS = 200_000  # to tabulate a plain sum
 
 
 @dataclass(frozen=True)
@@ -29,18 +18,52 @@ class Handful:
     sign: int = 1
 
 
+class Outcome(NamedTuple):
+    total: int
+    chance: float
+
+
 @dataclass(frozen=True)
 class Dice:
     handfuls: tuple[Handful, ...] = ()
     plus: int = 0
+    notation: str = ""  # with `table`, in place of the sum
+    table: tuple[Outcome, ...] = ()
 
     @cached_property
     def lowest(self) -> int:
+        if self.table:
+            return self.table[0].total
         return self.plus + sum(h.count * min(h.sign, h.sign * h.sides) for h in self.handfuls)
 
     @cached_property
     def highest(self) -> int:
+        if self.table:
+            return self.table[-1].total
         return self.plus + sum(h.count * max(h.sign, h.sign * h.sides) for h in self.handfuls)
+
+    @cached_property
+    def mean(self) -> float:
+        if self.table:
+            return sum(total * chance for total, chance in self.table)
+        return (self.lowest + self.highest) / 2
+
+    @cached_property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Each total in order, to make one draw of it. None for a sum that has too many."""
+        span = self.highest - self.lowest + 1
+        if self.table or span * sum(h.count * h.sides for h in self.handfuls) > _MOST_STEPS:
+            return self.table
+        ways = [1]
+        for sides in (handful.sides for handful in self.handfuls for _ in range(handful.count)):
+            ways = [sum(ways[max(0, i - sides + 1) : i + 1]) for i in range(len(ways) + sides - 1)]
+        every_way = sum(ways)
+        return tuple(Outcome(self.lowest + i, count / every_way) for i, count in enumerate(ways))
+
+    @cached_property
+    def at_most(self) -> tuple[float, ...]:
+        """The chance of each outcome or a lower one."""
+        return tuple(accumulate(outcome.chance for outcome in self.outcomes))
 
     def __str__(self) -> str:
         terms = [
@@ -49,20 +72,4 @@ class Dice:
         ]
         if self.plus or not terms:
             terms.append(f"{self.plus:+}")
-        return "".join(terms).removeprefix("+")
-
-
-def read_dice(text: str) -> Dice:
-    tree: Any = parse(_GRAMMAR, text, "dice", "Write dice like 1d6 or 2d8+3.")
-    handfuls, plus = [], 0
-    for signs, term in (part.children for part in tree.children):
-        sign = -1 if (signs or "").count("-") % 2 else 1
-        if term.data == "number":
-            plus += sign * int(term.children[0])
-            continue
-        count, sides = int(term.children[0] or 1), int(term.children[1])
-        if sides == 0:
-            raise AffrayError("a d0 has no faces", "Give the die at least one face.")
-        handfuls.append(Handful(count, within(sides, limits.FACES, "faces a die"), sign))
-    within(sum(handful.count for handful in handfuls), limits.DICE, "dice a roll")
-    return Dice(tuple(handfuls), within(plus, limits.NUMBER, "for a number"))
+        return self.notation or "".join(terms).removeprefix("+")

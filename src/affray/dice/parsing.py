@@ -28,13 +28,16 @@ def parse(grammar: str, text: str, kind: str, fix: str) -> "Tree[Token]":
             f"{len(text):,} characters is past the limit of {limits.FORMULA_LENGTH:,} for {kind}",
             "Shorten it.",
         )
-    if max(accumulate((mark == "(") - (mark == ")") for mark in text), default=0) > limits.NESTING:
+    if (
+        max(accumulate((mark in "({") - (mark in ")}") for mark in text), default=0)
+        > limits.NESTING
+    ):
         raise AffrayError(
             f"the brackets are nested past the limit of {limits.NESTING}", "Use fewer brackets."
         )
     text = plain(text)
     try:
-        return _parser(grammar).parse(text.lower())
+        return _parser(grammar).parse(text)
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             trouble = "it stops too early"

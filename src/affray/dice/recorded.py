@@ -1,37 +1,47 @@
 """Dice for a fight that people watch: keyed by a secret or typed in, and each face kept."""
 
+import hashlib
 import hmac
 import re
+import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from affray.dice.notation import Dice
+from affray.dice.reading import read_expression
+from affray.dice.rolling import Roller
 from affray.dice.sources import DiceSource, Scoring
 from affray.errors import AffrayError
-from affray.words import plural, quoted
+from affray.words import plain, plural, quoted
 
 
 class TypedFace(NamedTuple):
     face: int
-    sides: int | None = None  # when the die was named, as in `d12=7`
+    die: str | None = None  # when it was named, as in `d12=7`
 
 
 def read_faces(faces: str | Iterable[int | str]) -> tuple[TypedFace, ...]:
     """Faces as they are typed: `4,4,5,6`, `4 4 5 6` or `d10=4, d12=7`."""
     text = faces if isinstance(faces, str) else ",".join(map(str, faces))
     typed: list[TypedFace] = []
-    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", text.lower())):
-        match = re.fullmatch(r"(?:1?d([0-9]{1,7})=)?([0-9]{1,7})", word)
+    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", plain(text).lower())):
+        match = re.fullmatch(r"(?:1?d([0-9]{1,7}|%|f)=)?([+-]?[0-9]{1,7}|[+-])", word)
         if not match:
             raise AffrayError(
                 f"{quoted(word)} is not a face",
                 "List whole numbers, like 4,4,5,6, or name the dice, like d10=4,d12=7.",
                 place=f"typed die {len(typed) + 1}",
             )
-        typed.append(TypedFace(int(match[2]), int(match[1]) if match[1] else None))
+        die = {None: None, "%": "d100", "f": "dF"}.get(match[1], f"d{match[1]}")
+        typed.append(TypedFace(int({"+": "1", "-": "-1"}.get(match[2], match[2])), die))
     return tuple(typed)
+
+
+def secret_from(seed: int | None) -> bytes:
+    """With no seed it is fresh, and nobody can foresee the dice."""
+    return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
 
 
 class Rolled(int):
@@ -92,14 +102,13 @@ class RecordedDice(DiceSource):
         self._only_typed = False
 
     def face(self, sides: int) -> int:
-        if self.typed_used < len(self.typed):
-            face = self._take_typed(sides)
-        elif self._only_typed:
-            raise AffrayError(f"the {self._label} roll still needs a d{sides}", "Add its face.")
-        else:
-            face = self.lot(sides) + 1
-        self._faces += (face,)
-        return face
+        return self._face_among(range(1, sides + 1), f"d{sides}")
+
+    def fudge(self) -> int:
+        return self._face_among(range(-1, 2), "dF")
+
+    def by_notation(self, dice: Dice) -> int:
+        return Roller(self).roll(read_expression(dice.notation))[0]
 
     def lot(self, count: int) -> int:
         self._drawn += 1
@@ -114,7 +123,7 @@ class RecordedDice(DiceSource):
         return DiceSource.die(self, sides, advantage)
 
     def total(self, dice: Dice, advantage: int = 0) -> int:
-        self._notation = f"{dice}{_twice(advantage)}" if dice.handfuls else ""
+        self._notation = f"{dice}{_twice(advantage)}" if dice.handfuls or dice.table else ""
         return DiceSource.total(self, dice, advantage)
 
     def successes(self, count: int, scoring: Scoring) -> int:
@@ -143,17 +152,28 @@ class RecordedDice(DiceSource):
     def _keyed(self, message: bytes, count: int) -> int:
         return int.from_bytes(hmac.digest(self.secret, message, "sha256")) % count
 
-    def _take_typed(self, sides: int) -> int:
+    def _face_among(self, faces: range, die: str) -> int:
+        if self.typed_used < len(self.typed):
+            face = self._take_typed(faces, die)
+        elif self._only_typed:
+            raise AffrayError(f"the {self._label} roll still needs a {die}", "Add its face.")
+        else:
+            face = faces[self.lot(len(faces))]
+        self._faces += (face,)
+        return face
+
+    def _take_typed(self, faces: range, die: str) -> int:
         face, named = self.typed[self.typed_used]
         self.typed_used += 1
-        if face == 0 and sides in (10, 100):  # as these dice print their top face
-            face = sides
+        if face == 0 and die in ("d10", "d100"):  # as these dice print their top face
+            face = faces[-1]
         place = f"typed die {self.typed_used}"
         fix = "Give the faces in the order that they are rolled."
-        if named not in (None, sides):
-            cause = f"the {self._label} roll needs a d{sides}, not a d{named}"
-            raise AffrayError(cause, fix, place=place)
-        if not 1 <= face <= sides:
-            cause = f"the {self._label} roll is a d{sides}, which has no face {face}"
+        if named not in (None, die):
+            raise AffrayError(
+                f"the {self._label} roll needs a {die}, not a {named}", fix, place=place
+            )
+        if face not in faces:
+            cause = f"the {self._label} roll is a {die}, which has no face {face}"
             raise AffrayError(cause, fix, place=place)
         return face

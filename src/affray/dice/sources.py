@@ -6,6 +6,8 @@ from typing import Annotated, NamedTuple
 from affray.dice.notation import Dice
 
 Bits = Annotated[int, "unsigned"]  # 64 bits that wrap, where other numbers would overflow
+LOST, WON, WON_ON_TOP_FACE = range(3)
+_SPOTS = 1 << 20  # two lots of so many pick from a table, to one part in 10**12
 _MASK = 0xFFFFFFFFFFFFFFFF
 _GAMMA = 0x9E3779B97F4A7C15
 
@@ -17,6 +19,22 @@ class Scoring(NamedTuple):
     at_least: int  # the least face that is a success
     top: int = 1  # successes for the top face
     botch: int = 0  # successes that a 1 takes away
+
+
+def worth_of(face: int, scoring: Scoring) -> int:
+    if face >= scoring.at_least:
+        return scoring.top if face == scoring.sides else 1
+    return -scoring.botch if face == 1 else 0
+
+
+class Duel(NamedTuple):
+    """One die and a lead, against another die."""
+
+    sides: int
+    lead: int
+    advantage: int
+    their_sides: int
+    their_advantage: int
 
 
 def _kept(first: int, second: int, advantage: int) -> int:
@@ -46,22 +64,47 @@ class DiceSource:
         face = self.face(sides)
         return _kept(face, self.face(sides), advantage) if advantage else face
 
+    def fudge(self) -> int:
+        return self.face(3) - 2
+
     def total(self, dice: Dice, advantage: int = 0) -> int:
         """With advantage above 0 the better of two totals, and below 0 the worse."""
+        return self.total_by_faces(dice, advantage)
+
+    def total_by_faces(self, dice: Dice, advantage: int) -> int:
         total = self._sum(dice)
         return _kept(total, self._sum(dice), advantage) if advantage else total
 
     def successes(self, count: int, scoring: Scoring) -> int:
-        successes = 0
+        """The net, never below 0."""
+        return self.successes_by_faces(count, scoring)
+
+    def successes_by_faces(self, count: int, scoring: Scoring) -> int:
+        net = 0
         for _ in range(count):
-            face = self.face(scoring.sides)
-            if face >= scoring.at_least:
-                successes += scoring.top if face == scoring.sides else 1
-            elif face == 1:
-                successes -= scoring.botch
-        return successes
+            net += worth_of(self.face(scoring.sides), scoring)
+        return max(0, net)
+
+    def settles_contests(self) -> bool:
+        """Whether `contest` draws the outcome whole. Otherwise the two dice are rolled."""
+        return False
+
+    def contest(self, duel: Duel) -> int:
+        assert self.settles_contests()
+        return LOST
+
+    def by_notation(self, dice: Dice) -> int:
+        """Dice that are more than a plain sum."""
+        spot = (self.lot(_SPOTS) + (self.lot(_SPOTS) + 0.5) / _SPOTS) / _SPOTS
+        low, high = 0, len(dice.table) - 1
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if spot < dice.at_most[middle] else (middle + 1, high)
+        return dice.table[low].total
 
     def _sum(self, dice: Dice) -> int:
+        if dice.table:
+            return self.by_notation(dice)
         total = dice.plus
         for handful in dice.handfuls:
             for _ in range(handful.count):

@@ -1,6 +1,6 @@
 """A checked encounter: a system, its settings, and fighters ready to begin."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from affray.dice.sources import DiceSource
 from affray.engine.copying import clone
@@ -33,6 +33,11 @@ def opening_of(encounter: Encounter, dice: DiceSource) -> AnyFight:
     fight = clone(encounter._opening)
     fight.dice = dice
     return fight
+
+
+def from_here(encounter: Encounter, fight: AnyFight) -> Encounter:
+    """The encounter with another opening, such as one with wounded fighters."""
+    return replace(encounter, _opening=fight)
 
 
 def system_of(encounter: Encounter) -> System:

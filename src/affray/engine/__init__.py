@@ -4,7 +4,7 @@ from affray import limits
 from affray.dice.formula import Formula
 from affray.dice.notation import Dice, Handful
 from affray.dice.recorded import faces_of
-from affray.dice.sources import Scoring
+from affray.dice.sources import Scoring, worth_of
 from affray.engine.actions import NOBODY, Action, Aim, Way
 from affray.engine.checks import Check, pass_check
 from affray.engine.commands import Amount, Command, Direction, Item, Target, listed_under
@@ -178,4 +178,5 @@ __all__ = [
     "table_of",
     "usual_target",
     "with_bonuses",
+    "worth_of",
 ]

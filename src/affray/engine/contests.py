@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from affray.dice import sources
 from affray.engine.events import Event, Own, plus
 from affray.engine.fighter import Fighter
 from affray.engine.state import AnyFight
@@ -11,9 +12,9 @@ from affray.engine.state import AnyFight
 class Outcome(IntEnum):
     """All that rules learn of a contest, so that it has only three ways to fall."""
 
-    LOST = 0
-    WON = 1
-    WON_ON_TOP_FACE = 2
+    LOST = sources.LOST
+    WON = sources.WON
+    WON_ON_TOP_FACE = sources.WON_ON_TOP_FACE
 
 
 class Contender(NamedTuple):
@@ -49,6 +50,12 @@ def contest(
 ) -> Outcome:
     """Ours is rolled first, and must be strictly higher. Theirs takes no bonus of its own."""
     me, rival = fight.fighters[ours.roller], fight.fighters[theirs.roller]
+    if fight.dice.settles_contests():
+        lead = ours.bonus + fight.roll_bonus(ours.label, me) - fight.roll_bonus(theirs.label, rival)
+        duel = sources.Duel(
+            max(0, ours.sides), lead, ours.advantage, theirs.sides, theirs.advantage
+        )
+        return Outcome(fight.dice.contest(duel))
     roll = fight.roll(ours.sides, ours.label, me, ours.advantage)
     rival_roll = fight.roll(theirs.sides, theirs.label, rival, theirs.advantage)
     total = roll + ours.bonus

@@ -1,16 +1,17 @@
 """Copying a fight. What can change is copied, and what is frozen is shared."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 from affray.engine.events import Event
 
 T = TypeVar("T")
+Growing = Annotated[list[T], "growing"]  # starts empty and may become huge; no part of a state
 
 # How a fight came to be as it is, which has no bearing on how it goes on.
-_HISTORY = frozenset({"dice", "log", "round", "dealt", "taken", "orders_taken"})
+HISTORY = frozenset({"dice", "log", "round", "dealt", "taken", "orders_taken"})
 
 
 @cache
@@ -47,7 +48,7 @@ def situation(value: object) -> Hashable:
     names = changing_fields(kind)
     if not names:
         return id(value)
-    return tuple(situation(getattr(value, name)) for name in names if name not in _HISTORY)
+    return tuple(situation(getattr(value, name)) for name in names if name not in HISTORY)
 
 
 @dataclass(slots=True)
@@ -59,3 +60,29 @@ class Checkpoint(Generic[T]):
     def restore(self) -> T:
         """The state as it was. Compiled, this reuses the memory of the one before."""
         return clone(self.state)
+
+
+@dataclass
+class Shelf:
+    """Numbers each new situation of a fight, and brings it back."""
+
+    _numbers: dict[Hashable, int] = field(default_factory=dict)
+    _states: list[Any] = field(default_factory=list)
+
+    def size(self) -> int:
+        """Roughly, in cells."""
+        return 100 * sum(len(state.fighters) for state in self._states[:1]) * len(self._states)
+
+    def keep(self, fight: Any) -> int:
+        number = self._numbers.setdefault(situation(fight), len(self._states))
+        if number == len(self._states):
+            dice, fight.dice = fight.dice, None
+            self._states.append(clone(fight))
+            fight.dice = dice
+        return number
+
+    def take(self, number: int, like: Any) -> Any:
+        """A kept state, with the dice of `like`. Compiled, this overwrites `like`."""
+        fight = clone(self._states[number])
+        fight.dice = like.dice
+        return fight

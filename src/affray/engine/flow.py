@@ -17,7 +17,7 @@ from affray.engine.events import Event
 from affray.engine.fighter import Fighter, Pool
 from affray.engine.sheet import Sheet
 from affray.engine.state import AnyFight
-from affray.engine.system import DRAW
+from affray.engine.system import DRAW, PAUSED
 from affray.errors import AffrayError
 
 
@@ -124,7 +124,7 @@ def _next_round(fight: AnyFight) -> None:
     if fight.round >= fight.rules.max_rounds:
         fight.conclude(DRAW)
     elif fight.stop_after and fight.round == fight.stop_after:
-        fight.result = DRAW
+        fight.result = PAUSED
     else:
         fight.round += 1
         fight.note(RoundBegan(fight.round))

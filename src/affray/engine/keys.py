@@ -23,7 +23,8 @@ from pydantic_core import core_schema
 
 from affray import limits
 from affray.dice.formula import Formula, read_formula
-from affray.dice.notation import Dice, read_dice
+from affray.dice.notation import Dice
+from affray.dice.sheet_dice import read_dice
 from affray.errors import AffrayError, KeyPath
 from affray.words import fold, plain, quoted, suggest
 

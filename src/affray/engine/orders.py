@@ -22,6 +22,9 @@ class TurnOrder:
         """The id of the standing fighter whose turn is next, or NOBODY if the round is spent."""
         raise NotImplementedError
 
+    def expect_no_latecomers(self) -> None:
+        """Forget what only they would need, so that more fights count as the same."""
+
 
 class Seat(NamedTuple):
     fighter: int
@@ -60,6 +63,10 @@ class Initiative(TurnOrder):
         self.seats.insert(place, Seat(me.id, score, tiebreak))
         if place < self.place:
             self.place += 1
+
+    def expect_no_latecomers(self) -> None:
+        for place, seat in enumerate(self.seats):
+            self.seats[place] = Seat(seat.fighter, 0, 0)
 
     def begin_round(self, fight: AnyFight) -> None:
         self.place = 0

@@ -98,7 +98,7 @@ class FightState(Generic[F, S]):
         return self.dice.result(self.dice.total(dice, advantage), self.roll_bonus(label, roller))
 
     def roll_pool(self, count: int, scoring: Scoring, label: int, roller: Fighter) -> int:
-        """Net successes, which may be below 0. Effects add dice before the pool is clamped."""
+        """Net successes, never below 0. Effects add dice before the pool is clamped."""
         count = max(0, count + self.roll_bonus(label, roller))
         if count > limits.DICE:
             raise AffrayError(

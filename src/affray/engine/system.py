@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # A fight's result is the index of the winning side, or one of these.
 DRAW = -1
 OPEN = -2
+PAUSED = -3  # between two rounds, by `stop_after`
 
 Hook = Callable[[Any, Any], None]  # (fight, fighter)
 

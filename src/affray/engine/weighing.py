@@ -42,7 +42,7 @@ def aimed(action: Action, aim: Aim, target: int) -> Action:
 
 
 def mean(dice: Dice) -> int:
-    return (dice.lowest + dice.highest) * TENTHS // 2
+    return int(dice.mean * TENTHS)
 
 
 def healing_worth(target: Fighter, amount: int) -> int:

@@ -1,11 +1,9 @@
 """A watched fight: its recorded dice, and its events and fighters as plain values."""
 
-import hashlib
-import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
-from affray.dice.recorded import RecordedDice, Rolled, TypedFace
+from affray.dice.recorded import RecordedDice, Rolled, TypedFace, secret_from
 from affray.encounter.encounter import Encounter, opening_of, system_of
 from affray.engine.events import Event
 from affray.engine.flow import begin
@@ -47,9 +45,9 @@ class Status:
 def begin_watched(
     encounter: Encounter, seed: int | None, typed: tuple[TypedFace, ...] = ()
 ) -> AnyFight:
-    """With no seed the dice come from a fresh secret, and nobody can foresee them."""
-    secret = secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
-    fight = opening_of(encounter, RecordedDice(secret, system_of(encounter).rolls, typed))
+    fight = opening_of(
+        encounter, RecordedDice(secret_from(seed), system_of(encounter).rolls, typed)
+    )
     fight.log = []
     begin(fight)
     return fight

@@ -25,9 +25,8 @@ def bar(share: float, width: int) -> str:
     return ("█" * whole + _EIGHTHS[part].strip()).ljust(width)
 
 
-def percent(share: float) -> str:
+def percent(share: float, places: int = 1) -> str:
     """With as many places as it takes not to round to never or always."""
-    places = 1
     while 0 < share < 1 and round(share, places + 2) in (0, 1) and places < 10:
         places += 1
     return f"{share:.{places}%}"

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from itertools import accumulate
 from typing import Any
 
-from affray.analysis.odds import Measured
 from affray.analysis.playing import LONGEST_COUNTED
+from affray.analysis.results import Measured
 from affray.report.layout import bar, percent, table
 from affray.words import plural
 
@@ -24,6 +24,8 @@ class Odds(Measured):
             f"From {plural(self.fights, 'simulated fight')} with seed {self.seed} "
             f"({self.engine}, {self.seconds:.1f} s)."
         )
+        if self.method == "exact":
+            source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
         parts = [[_verdict(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
         if self.draw == 1 and not any(
             me.taken for me in self.fighters
@@ -35,10 +37,14 @@ class Odds(Measured):
 def _verdict(odds: Odds) -> str:
     first, second, *_ = sorted(odds.wins, key=lambda side: -odds.wins[side])
     chance = odds.wins[first]
+    is_exact = odds.method == "exact"
     if odds.draw > chance:
-        return "Every fight was a draw." if odds.draw == 1 else "A draw is the likeliest end."
+        certain = "It is always a draw." if is_exact else "Every fight was a draw."
+        return certain if odds.draw == 1 else "A draw is the likeliest end."
     if chance == 1:
-        return f"Side {first} won every simulated fight."
+        return f"Side {first} {'always wins' if is_exact else 'won every simulated fight'}."
+    if is_exact and chance - odds.wins[second] < 1e-9:
+        return f"Dead even between {first} and {second}."
     if odds.intervals[first][0] <= odds.intervals[second][1]:
         return f"Too close to call between {first} and {second}."
     lead = chance - odds.wins[second]
@@ -47,6 +53,9 @@ def _verdict(odds: Odds) -> str:
 
 
 def _wins(odds: Odds) -> list[str]:
+    if odds.method == "exact":
+        chances = [*odds.wins.items(), *[("(draw)", odds.draw)] * bool(odds.draw)]
+        return table([(side, bar(p, _BAR), percent(p, 3)) for side, p in chances], "<<>")
     rows = [("", "", "wins", "95% interval")]
     for side, chance in odds.wins.items():
         low, high = odds.intervals[side]

@@ -61,7 +61,7 @@ def test_chances_of_a_pool_at_difficulty_6(dice, success, v20, older):
 
 
 def test_each_face_counts_as_the_rules_say():
-    assert [net_of(face) for face in range(1, 11)] == [-1, 0, 0, 0, 0, 1, 1, 1, 1, 1]
+    assert [net_of(6, face) for face in range(1, 11)] == [0, 1, 1, 1, 1, 2, 2, 2, 2, 2]
     assert not flagged("none", 1, 1)
 
 
@@ -71,7 +71,7 @@ def test_tie_is_the_defenders():
 
 def test_net_below_zero_counts_as_zero_and_the_log_keeps_it():
     told = jab(6, 5, 1, 5)
-    assert "net -1 (1d10 for 6+: 1), with 1 off for 1s, which counts as 0" in told
+    assert "net 0 (1d10 for 6+: 1), with 1 off for 1s; -1 counts as 0" in told
     assert "1 against 0: a hit, by 1" in told
 
 

@@ -11,6 +11,7 @@ from affray.engine import (
     listing,
     plus,
     precedence,
+    worth_of,
 )
 from affray.systems.adaptation.settings import BotchFlag
 from affray.systems.adaptation.state import Fight, Fighter
@@ -103,8 +104,8 @@ class RolledPool(Event):
         text = f"{self.who.name} rolls {self.what}, {self.pool} = {size}: net {self.net}"
         if ones and self.scoring.botch:
             text += f", with {ones * self.scoring.botch} off for 1s"
-        if self.net < 0:
-            text += ", which counts as 0"
+        if (raw := sum(worth_of(face, self.scoring) for face in faces)) < 0:
+            text += f"; {raw} counts as 0"
         botched = {BotchFlag.V20: ones and not hits, BotchFlag.OLDER: ones > hits}.get(self.flag)
         return f"{text}. A botch, in Storyteller's sense." if botched else f"{text}."
 

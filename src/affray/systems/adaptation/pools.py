@@ -51,7 +51,7 @@ def _roll(
     net = fight.roll_pool(dice - penalty, scoring, label, me)
     effects = fight.roll_bonus(label, me)
     fight.note(RolledPool(me, what, pool, dice, penalty, effects, net, scoring, flag, hidden))
-    return max(0, int(net))
+    return int(net)
 
 
 def use_move(fight: Fight, me: Fighter, move: Move, target: Fighter) -> None:

@@ -79,7 +79,7 @@ def _score(fight: Fight, blow: Blow, luck: int) -> int:
     """Offence less defence, from the worst dice at luck 0 to the best at 2."""
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     dice, defence = dice_of(me, blow), models.defence(rules, target, me, blow)
-    roll = dice.lowest + (dice.highest - dice.lowest) * luck // 2
+    roll = (dice.lowest, int(dice.mean), min(dice.highest, int(2 * dice.mean) - dice.lowest))[luck]
     score = offence_total(models.offence(rules, me, blow, roll)) + divine_bonus(rules, me, blow)
     if defence.rolls_armor:
         armor = target.kit.armor_dice

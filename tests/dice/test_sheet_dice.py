@@ -2,8 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from affray.dice.notation import read_dice
+import affray
+from affray.dice.sheet_dice import read_dice
 from affray.errors import AffrayError
+from tests.staging import celestial, celestial_tables
 
 
 @pytest.mark.parametrize(
@@ -37,11 +39,30 @@ def test_bad_dice_are_refused_with_the_place(text, cause):
         read_dice(text)
 
 
-@given(st.text("0123456789dD+- x", max_size=12))
+@given(st.text("0123456789dD+- z", max_size=12))
 def test_any_text_is_read_whole_or_refused(text):
     try:
         dice = read_dice(text)
     except AffrayError:
         return
-    assert "x" not in text
+    assert "z" not in text
     assert read_dice(str(dice)) == dice
+
+
+def test_sheet_takes_the_whole_notation_in_every_mode():
+    weapon = {"weapon": {"name": "axe", "damage": "2d4!kh1 + 1dF"}, "tactics": ["attack", "end"]}
+    told = celestial(weapon).play("attack", 9, 4, 2, 3, 1)
+    assert "B takes 7: 5 (2d4!kh1 + 1dF: 4, 2, 3, 1) + 2 APL" in told
+    tables = celestial_tables(weapon, {"tactics": ["end"]}, max_rounds=1)
+    exact, simulated = affray.odds(tables, exact=True), affray.odds(tables, fights=200_000, seed=1)
+    assert exact.fighters[1].taken == pytest.approx(affray.roll_odds("2d4!kh1 + 1dF + 2").mean)
+    assert simulated.fighters[1].taken == pytest.approx(exact.fighters[1].taken, abs=0.02)
+    by_engine = (
+        affray.odds(tables, fights=99, seed=1, engine=e) for e in ("compiled", "interpreted")
+    )
+    assert len({odds.fighters[1].taken for odds in by_engine}) == 1
+
+
+def test_dice_too_intricate_for_a_sheet_are_refused():
+    with pytest.raises(AffrayError, match="limit for a sheet"):
+        read_dice("1000d6!kh500")

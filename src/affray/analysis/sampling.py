@@ -1,0 +1,107 @@
+"""Who wins, and how, from many simulated fights."""
+
+import time
+from math import sqrt
+
+from affray.analysis.notes import idle_orders, why_drawn, why_harmless
+from affray.analysis.playing import Tally
+from affray.analysis.progress import Progress
+from affray.analysis.results import FighterOdds, Measured, Method
+from affray.analysis.simulator import Engine, Simulator
+from affray.analysis.stalemate import is_stalemate
+from affray.encounter.encounter import Encounter
+
+USUAL_FIGHTS = 1_000_000
+_Z = 1.959964  # for 95%
+
+# Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
+_BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
+_BATCHES_A_BUDGET = 100
+_MOST_SHARES = 100  # so that each point of a large sweep still has some 10,000 fights
+
+
+def interval(count: int, fights: int) -> tuple[float, float]:
+    """Wilson's 95% interval, which has width even when every fight went one way."""
+    share, spread = count / fights, _Z * _Z / fights
+    centre = (share + spread / 2) / (1 + spread)
+    half = sqrt(spread * share * (1 - share) + spread * spread / 4) / (1 + spread)
+    return centre - half if count else 0.0, centre + half if count < fights else 1.0
+
+
+def simulate(encounter: Encounter, method: Method, progress: Progress, share: int = 1) -> Measured:
+    """`share` is among how many such calls the usual effort is divided."""
+    fights, engine, jobs, seed, *_ = method
+    simulator = Simulator(encounter, seed, engine, progress)
+    budget, began = _BUDGETS[simulator.engine] // min(share, _MOST_SHARES), time.perf_counter()
+
+    tally = simulator.blank()
+    pilot = min(fights or USUAL_FIGHTS, 1000)
+    while tally.fights < pilot and _work(tally) < budget // _BATCHES_A_BUDGET:
+        tally.add(simulator.play(range(tally.fights, min(pilot, 2 * tally.fights + 1))))
+    affordable = max(tally.fights, _two_figures(budget * tally.fights // _work(tally)))
+    total = fights or min(USUAL_FIGHTS // min(share, _MOST_SHARES), affordable)
+
+    harmless = tally.draws == tally.fights and not any(tally.taken)
+    hopeless = harmless and is_stalemate(simulator.opening.state)
+    if hopeless and (fights is None or fights > affordable):
+        total = tally.fights
+    batch = max(1, min(affordable // _BATCHES_A_BUDGET, total // (4 * jobs)))
+    for more in simulator.play_in_batches(range(tally.fights, total), batch, jobs):
+        tally.add(more)
+        progress.played(tally.fights, total)
+    seconds = time.perf_counter() - began
+
+    notes = []
+    if hopeless:
+        notes = why_harmless(simulator.opening.state)
+    elif tally.draws * 100 >= tally.fights:
+        notes = why_drawn(encounter, seed, [tally.a_draw])
+    notes += idle_orders(simulator.opening.state, tally.orders_taken)
+    return _measured(encounter, simulator, tally, seconds, seed, notes)
+
+
+def _work(tally: Tally) -> int:
+    """An action costs more in a crowd, where there are more targets to look over."""
+    return max(1, tally.actions, tally.rounds) * (8 + len(tally.falls))
+
+
+def _two_figures(number: int) -> int:
+    return int(str(number)[:2].ljust(len(str(number)), "0"))
+
+
+def _measured(
+    encounter: Encounter,
+    simulator: Simulator,
+    tally: Tally,
+    seconds: float,
+    seed: int,
+    notes: list[str],
+) -> Measured:
+    fights, wins = tally.fights, dict(zip(encounter.sides, tally.wins, strict=True))
+    intervals = {side: interval(count, fights) for side, count in wins.items()}
+    return Measured(
+        method="simulated",
+        engine=simulator.engine,
+        wins={side: count / fights for side, count in wins.items()},
+        draw=tally.draws / fights,
+        error=max(high - low for low, high in intervals.values()) / 2,
+        intervals=intervals,
+        fights=fights,
+        seconds=seconds,
+        seed=seed,
+        rounds=tally.rounds / fights,
+        lengths={length: count / fights for length, count in enumerate(tally.lengths) if count},
+        fighters=[
+            FighterOdds(
+                name=me.name,
+                side=encounter.sides[me.side],
+                dealt=tally.dealt[me.id] / fights,
+                taken=tally.taken[me.id] / fights,
+                falls=tally.falls[me.id] / fights,
+                health=tally.health[me.id] / fights,
+                max_health=me.max_health,
+            )
+            for me in simulator.opening.state.fighters
+        ],
+        notes=notes,
+    )

@@ -1,0 +1,66 @@
+"""The check of exact odds against simulated ones."""
+
+from collections.abc import Sequence
+from math import sqrt
+
+from affray.analysis.chain import DRAWS, FALLS, PER_FIGHTER, TAKEN, WINS
+from affray.analysis.exact import Budget, TooBigError, solve
+from affray.analysis.simulator import Simulator
+from affray.conformance.failure import MustCompile, require, trying
+from affray.conformance.samples import Sample
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import Encounter, from_here, opening_of
+from affray.errors import AffrayError
+
+_FIGHTS = 20_000
+_BUDGET = Budget(memory=300_000_000, work=3_000_000)
+
+
+def exact_and_simulated_odds_agree(samples: Sequence[Sample]) -> None:
+    solved = 0
+    for sample in samples:
+        with trying(sample):
+            try:
+                encounter = _made_small(sample)
+                survey = solve(encounter, "compiled", _BUDGET, MustCompile()).survey
+                tally = Simulator(encounter, sample.seed, "compiled", MustCompile()).play(
+                    range(_FIGHTS)
+                )
+            except (TooBigError, AffrayError):  # or past a limit, as random tactics can be
+                continue
+            solved += 1
+            rewards, most_rounds = survey.rewards, len(survey.lengths)
+            _compare("a draw", rewards[DRAWS], tally.draws, 1)
+            for side, wins in enumerate(tally.wins):
+                _compare("a win", rewards[WINS + side], wins, 1)
+            for length in range(min(5, most_rounds)):
+                _compare(
+                    f"an end in round {length}", survey.lengths[length], tally.lengths[length], 1
+                )
+            for me in opening_of(encounter, DiceSource()).fighters:
+                own = rewards[WINS + survey.sides + PER_FIGHTER * me.id :]
+                _compare(f"{me.name}'s fall", own[FALLS], tally.falls[me.id], 1)
+                _compare(f"{me.name}'s damage", own[TAKEN], tally.taken[me.id], me.max_health)
+    require(solved >= len(samples) // 4, f"only {solved} small encounters could be solved")
+
+
+def _made_small(sample: Sample) -> Encounter:
+    """Two or three fighters, close together and badly wounded, for a few rounds."""
+    fighters = sample.tables["fighters"][: 2 + (sample.seed % 3 == 0)]
+    encounter = sample.load(
+        fighters=[me | {"position": me["position"] // 4} for me in fighters],
+        rules=sample.tables["rules"] | {"max_rounds": 1 + sample.seed % 4},
+    )
+    fight = opening_of(encounter, DiceSource())
+    for me in fight.fighters:
+        me.health = 1 + me.max_health // 5
+    return from_here(encounter, fight)
+
+
+def _compare(what: str, exact: float, total: int, most: int) -> None:
+    """What lies between 0 and `most` varies by no more than its mean times `most`."""
+    allowed = 5 * sqrt(max(0, exact) * most / _FIGHTS) + 5 * most / _FIGHTS
+    simulated = total / _FIGHTS
+    require(
+        abs(simulated - exact) <= allowed, f"{what} is {exact} exactly, but {simulated} simulated"
+    )

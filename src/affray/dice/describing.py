@@ -1,0 +1,106 @@
+"""An expression in words, so that a misreading shows."""
+
+from affray.dice.expression import (
+    Call,
+    Chain,
+    Clamp,
+    Explode,
+    Expression,
+    Group,
+    Keep,
+    Labelled,
+    Modifier,
+    Node,
+    Reroll,
+    Test,
+    Throw,
+)
+from affray.words import listing
+
+_SIGNS = {
+    "+": "plus",
+    "-": "minus",
+    "*": "times",
+    "/": "divided by",
+    ">": "is more than",
+    ">=": "is at least",
+    "<": "is less than",
+    "<=": "is at most",
+    "=": "equals",
+}
+_CALLS = {
+    "": "({})",
+    "-": "negative {}",
+    "floor": "({}, rounded down)",
+    "ceil": "({}, rounded up)",
+    "round": "({}, rounded)",
+    "abs": "({}, without its sign)",
+    "min": "(the least of {})",
+    "max": "(the greatest of {})",
+}
+
+
+def describe(expression: Expression) -> str:
+    words = _words(expression.root)
+    if expression.is_comparison:
+        return f"whether {words}"
+    return f"{words}; rounded down at the end" if set("/.") & set(expression.text) else words
+
+
+def _words(node: Node) -> str:
+    match node:
+        case Throw():
+            return _throw(node)
+        case Chain():
+            rest = (f"{_SIGNS[sign]} {_term(operand)}" for sign, operand in node.rest)
+            return " ".join([_term(node.first), *rest])
+        case Call():
+            term = _term if len(node.arguments) > 1 or node.function == "-" else _words
+            return _CALLS[node.function].format(" and ".join(map(term, node.arguments)))
+        case Group():
+            members = f"the totals of {' and of '.join(map(_term, node.members))}"
+            return ", ".join([members, *map(_modifier, node.keeps), "added up"])
+        case Labelled():
+            return f"{_term(node.inner)} for {node.label}"
+    return str(node if isinstance(node, int) else float(node))
+
+
+def _term(node: Node) -> str:
+    """In brackets, if its end could be mistaken."""
+    is_long = isinstance(node, Throw) and (node.modifiers or node.counting)
+    return f"({_words(node)})" if is_long or isinstance(node, Chain | Group) else _words(node)
+
+
+def _throw(throw: Throw) -> str:
+    noun = "die" if throw.count == 1 else "dice"
+    if throw.sides is None:
+        dice = f"{_term(throw.count)} Fudge {noun}"
+    else:
+        dice = f"{_term(throw.count)} {noun} of {_term(throw.sides)} sides"
+    parts = [dice, *map(_modifier, throw.modifiers)]
+    if counting := throw.counting:
+        counts = [f"a success for each {_faces(counting.success)}"]
+        counts += [f"two for each {_faces(counting.double)}"] if counting.double else []
+        counts += [f"one less for each {_faces(counting.failure)}"] if counting.failure else []
+        parts.append(f"counting {listing(counts)}")
+    return ", ".join(parts)
+
+
+def _faces(test: Test) -> str:
+    return f"{test.number}{ {'=': '', '>=': ' or more', '<=': ' or less'}[test.sign] }"
+
+
+def _modifier(modifier: Modifier) -> str:
+    match modifier:
+        case Keep():
+            end = "highest" if modifier.highest else "lowest"
+            return f"{'dropping' if modifier.drops else 'keeping'} the {end} {modifier.count}"
+        case Explode():
+            on = _faces(modifier.test) if modifier.test else "top face"
+            extra = "roll added to" if modifier.compound else "die for"
+            return f"with another {extra} each {on}"
+        case Reroll():
+            how = "once" if modifier.once else "until it changes"
+            return f"rerolling each {_faces(modifier.test)} {how}"
+        case Clamp():
+            return f"each counting at {'least' if modifier.is_floor else 'most'} {modifier.number}"

@@ -1,0 +1,52 @@
+"""From notation to the dice of a sheet, in the form that compiled rules can roll."""
+
+from affray import limits
+from affray.dice.expression import Call, Chain, Labelled, Node, Throw
+from affray.dice.notation import MOST_OUTCOMES, Dice, Handful, Outcome
+from affray.dice.parsing import within
+from affray.dice.reading import read_expression
+from affray.errors import AffrayError
+
+
+def read_dice(text: str) -> Dice:
+    expression = read_expression(text)
+    terms = _terms(expression.root, 1)
+    if terms is not None:
+        handfuls = tuple(term for term in terms if isinstance(term, Handful))
+        within(sum(handful.count for handful in handfuls), limits.DICE, "dice a roll")
+        plus = sum(term for term in terms if isinstance(term, int))
+        return Dice(handfuls, within(plus, limits.NUMBER, "for a number"))
+
+    from affray.dice.chances import TooMuchWorkError
+    from affray.dice.distribution import exact_distribution
+
+    try:
+        chances = exact_distribution(expression).chances
+    except TooMuchWorkError:
+        chances = {}
+    if not 0 < len(chances) <= MOST_OUTCOMES:
+        raise AffrayError(
+            f"'{expression.text}' is past the limit for a sheet, whose dice must be quick to work "
+            f"out and have at most {MOST_OUTCOMES:,} totals",
+            "Use fewer or smaller dice, or a plain sum of them.",
+        )
+    within(max(map(abs, chances)), limits.DICE * limits.FACES, "for a roll")
+    return Dice(notation=expression.text, table=tuple(map(Outcome._make, chances.items())))
+
+
+def _terms(node: Node, sign: int) -> list[Handful | int] | None:
+    """None unless it is a plain sum of dice and whole numbers."""
+    match node:
+        case int():
+            return [sign * node]
+        case Throw(count=int(count), sides=int(sides), modifiers=(), counting=None):
+            return [Handful(count, sides, sign)]
+        case Call(function="" | "-"):
+            return _terms(node.arguments[0], -sign if node.function else sign)
+        case Labelled():
+            return _terms(node.inner, sign)
+        case Chain() if node.rest[0][0] in ("+", "-"):
+            signed = [("+", node.first), *node.rest]
+            parts = [_terms(operand, sign if mark == "+" else -sign) for mark, operand in signed]
+            return None if None in parts else [term for part in parts for term in part or ()]
+    return None

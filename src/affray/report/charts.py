@@ -1,0 +1,78 @@
+"""Charts as PNG or SVG files, drawn offline."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+
+from affray.errors import AffrayError
+from affray.report.dice import DiceOdds
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+_COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+_MOST_POINTS = 400
+_MOST_MARKED = 60
+
+
+def dice_chart(results: Sequence[DiceOdds]) -> Any:
+    """Bars for one expression, or lines for several; and beside them, each total or more."""
+    names = list(dict.fromkeys(odds.expression for odds in results))
+    rows = [row for odds in results for row in _points(odds)]
+    few = len(rows) <= _MOST_MARKED * len(names)
+    low, high = min(row["total"] for row in rows), max(row["total"] for row in rows)
+    totals = alt.X(
+        "total:Q",
+        title="Total",
+        axis=alt.Axis(tickMinStep=1, format="d", grid=False),
+        scale=alt.Scale(domain=[low - 0.6, high + 0.6], nice=False, zero=False),
+    )
+    legend = alt.Legend(title=None, orient="bottom", labelLimit=300) if len(names) > 1 else None
+    colour = alt.Color("dice:N", scale=alt.Scale(domain=names, range=_COLOURS), legend=legend)
+    base = alt.Chart(alt.InlineData(values=rows), width=360, height=260).encode(totals, colour)
+    lines = base.mark_line(point=alt.OverlayMarkDef(size=36) if few else False)
+    if few:  # shapes tell the lines apart without colour
+        lines = lines.encode(alt.Shape("dice:N", scale=alt.Scale(domain=names), legend=legend))
+    bars = (
+        base.mark_bar(size=max(1, 300 / (high - low + 1.2))) if len(names) == 1 and few else lines
+    )
+
+    def panel(marks: Any, column: str) -> Any:
+        chance = alt.Y(f"{column}:Q", title="Chance", axis=alt.Axis(format="%"))
+        return marks.encode(chance).properties(title=f"{column.capitalize()} this total")
+
+    sampled = [odds.expression for odds in results if odds.samples]
+    subtitle = f"Estimated by sampling: {', '.join(sampled)}" if sampled else ""
+    title = alt.Title(f"The odds of {', '.join(names)}", subtitle=subtitle, limit=800)
+    return alt.hconcat(panel(bars, "exactly"), panel(lines, "at least"), title=title)
+
+
+def _points(odds: DiceOdds) -> list[dict[str, Any]]:
+    """A band of totals is drawn as their mean chance, and faint tails are left out."""
+    rows = odds.rows()
+    if len(rows) > _MOST_MARKED:
+        rows = [row for row in rows if min(row[2:]) > 1e-5]
+    step = -(-len(rows) // _MOST_POINTS)
+    runs = [rows[start : start + step] for start in range(0, len(rows), step)]
+    return [
+        {
+            "dice": odds.expression,
+            "total": run[0][0],
+            "exactly": sum(row[1] for row in run) / len(run),
+            "at least": run[0][2],
+        }
+        for run in runs
+    ]
+
+
+def save(chart: Any, file: Path) -> None:
+    kind = file.suffix.lower().removeprefix(".")
+    if kind not in ("png", "svg"):
+        raise AffrayError(
+            "a plot is a PNG or an SVG", "End its name in .png or .svg.", place=str(file)
+        )
+    try:
+        chart.save(file, format=kind, scale_factor=2 if kind == "png" else 1)
+    except OSError as error:
+        cause = f"cannot write it: {error.strerror}"
+        raise AffrayError(cause, "Check the folder.", place=str(file)) from None
