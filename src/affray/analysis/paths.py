@@ -9,6 +9,7 @@ from affray.dice.sources import LOST, WON, WON_ON_TOP_FACE, DiceSource, Duel, Sc
 from affray.engine.actions import Action
 from affray.engine.copying import Growing, clone
 from affray.engine.flow import act
+from affray.engine.hints import out_of_line
 from affray.engine.state import AnyFight
 
 _WIDEST_POOL = 20_000  # totals; a wider one is followed face by face
@@ -17,6 +18,8 @@ _WIDEST_POOL = 20_000  # totals; a wider one is followed face by face
 class Fork(NamedTuple):
     taken: int
     ways: int
+    outcome: int = 0  # with `chance`, kept for a draw that is costly to work out again
+    chance: float = 0.0
 
 
 class PoolTable(NamedTuple):
@@ -49,6 +52,7 @@ class PathDice(DiceSource):
         self.chance /= sides
         return self._fork(sides) + 1
 
+    @out_of_line
     def die(self, sides: int, advantage: int = 0) -> int:
         if sides <= 0:
             return 0
@@ -56,6 +60,7 @@ class PathDice(DiceSource):
         self.chance *= _at_most(face, sides, advantage) - _at_most(face - 1, sides, advantage)
         return face
 
+    @out_of_line
     def total(self, dice: Dice, advantage: int = 0) -> int:
         if not dice.outcomes:
             return self.total_by_faces(dice, advantage)
@@ -67,6 +72,7 @@ class PathDice(DiceSource):
         self.chance *= chance
         return total
 
+    @out_of_line
     def successes(self, count: int, scoring: Scoring) -> int:
         if count * (max(1, scoring.top) + scoring.botch) > _WIDEST_POOL:
             return self.successes_by_faces(count, scoring)
@@ -78,25 +84,16 @@ class PathDice(DiceSource):
     def settles_contests(self) -> bool:
         return True
 
+    @out_of_line
     def contest(self, duel: Duel) -> int:
-        sides, lead, advantage, their_sides, their_advantage = duel
-        lost = won = on_top = 0.0
-        for face in range(min(1, sides), sides + 1):
-            chance = _at_most(face, sides, advantage) - _at_most(face - 1, sides, advantage)
-            beats = _at_most(face + lead - 1, their_sides, their_advantage)
-            lost += chance * (1 - beats)
-            if 0 < face == sides:
-                on_top += chance * beats
-            else:
-                won += chance * beats
-        taken = self._fork((lost > 0) + (won > 0) + (on_top > 0))
-        for outcome, chance in ((LOST, lost), (WON, won), (WON_ON_TOP_FACE, on_top)):
-            if chance > 0:
-                if taken == 0:
-                    self.chance *= chance
-                    return outcome
-                taken -= 1
-        return LOST
+        if self.depth == len(self.forks):
+            self.forks.append(_contest_fork(duel, 0))
+        elif self.forks[self.depth].chance == 0:
+            self.forks[self.depth] = _contest_fork(duel, self.forks[self.depth].taken)
+        fork = self.forks[self.depth]
+        self.depth += 1
+        self.chance *= fork.chance
+        return fork.outcome
 
     def _fork(self, ways: int) -> int:
         if ways == 1:
@@ -106,6 +103,7 @@ class PathDice(DiceSource):
         self.depth += 1
         return self.forks[self.depth - 1].taken
 
+    @out_of_line
     def _pool_table(self, count: int, scoring: Scoring) -> PoolTable:
         for table in self.pools:
             if table.dice == count and table.scoring == scoring:
@@ -119,6 +117,27 @@ class PathDice(DiceSource):
                 self.pool_outcomes.append(Outcome(index - zero, chances[index]))
         self.pools.append(PoolTable(count, scoring, start, len(self.pool_outcomes) - start))
         return self.pools[-1]
+
+
+@out_of_line
+def _contest_fork(duel: Duel, taken: int) -> Fork:
+    """One of the outcomes that can happen."""
+    sides, top, lead, advantage, their_sides, their_advantage = duel
+    lost = won = on_top = 0.0
+    for face in range(min(1, sides), sides + 1):
+        chance = _at_most(face, sides, advantage) - _at_most(face - 1, sides, advantage)
+        beats = _at_most(face + lead - 1, their_sides, their_advantage)
+        lost += chance * (1 - beats)
+        if 0 < face == top:
+            on_top += chance * beats
+        else:
+            won += chance * beats
+    fork, ways = Fork(taken, 0), 0
+    for outcome, chance in ((LOST, lost), (WON, won), (WON_ON_TOP_FACE, on_top)):
+        if chance > 0:
+            fork = Fork(taken, 0, outcome, chance) if ways == taken else fork
+            ways += 1
+    return fork._replace(ways=ways)
 
 
 def _at_most(face: int, sides: int, advantage: int) -> float:

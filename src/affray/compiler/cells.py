@@ -10,13 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import lower_constant
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import (
-    intrinsic,
-    lower_builtin,
-    models,
-    register_model,
-    typeof_impl,
-)
+from numba.extending import intrinsic, lower_builtin, models, register_model, typeof_impl
 
 from affray.compiler.errors import Halt
 from affray.compiler.layout import Items, Maybe, Record, Row, Rules, Scalar, Shape

@@ -31,6 +31,7 @@ class Duel(NamedTuple):
     """One die and a lead, against another die."""
 
     sides: int
+    top: int  # the face on which a win is told apart, or 0
     lead: int
     advantage: int
     their_sides: int

@@ -24,6 +24,7 @@ class Contender(NamedTuple):
     label: int
     bonus: int = 0
     advantage: int = 0
+    minds_top_face: bool = False  # otherwise that is a win like any other, and paths are fewer
 
 
 class Contested(Event):
@@ -50,10 +51,11 @@ def contest(
 ) -> Outcome:
     """Ours is rolled first, and must be strictly higher. Theirs takes no bonus of its own."""
     me, rival = fight.fighters[ours.roller], fight.fighters[theirs.roller]
+    top = ours.sides if ours.minds_top_face else 0
     if fight.dice.settles_contests():
         lead = ours.bonus + fight.roll_bonus(ours.label, me) - fight.roll_bonus(theirs.label, rival)
         duel = sources.Duel(
-            max(0, ours.sides), lead, ours.advantage, theirs.sides, theirs.advantage
+            max(0, ours.sides), top, lead, ours.advantage, theirs.sides, theirs.advantage
         )
         return Outcome(fight.dice.contest(duel))
     roll = fight.roll(ours.sides, ours.label, me, ours.advantage)
@@ -63,5 +65,5 @@ def contest(
     fight.note(Contested(me, what, roll, ours.bonus, total, theirs.name, rival_roll, won, hidden))
     if not won:
         return Outcome.LOST
-    is_top = ours.sides > 0 and roll - fight.roll_bonus(ours.label, me) == ours.sides
+    is_top = top > 0 and roll - fight.roll_bonus(ours.label, me) == top
     return Outcome.WON_ON_TOP_FACE if is_top else Outcome.WON

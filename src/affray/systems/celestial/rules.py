@@ -21,12 +21,7 @@ from affray.engine import (
     set_max_health,
 )
 from affray.systems.celestial.commands import Verb, name_of
-from affray.systems.celestial.events import (
-    Channelled,
-    PowerRoll,
-    RolledReaction,
-    SpentPoints,
-)
+from affray.systems.celestial.events import Channelled, PowerRoll, RolledReaction, SpentPoints
 from affray.systems.celestial.settings import Settings
 from affray.systems.celestial.sheet import DURABILITY, Attribute, Power, Stat, When
 from affray.systems.celestial.state import Fight, Fighter, Roll

@@ -1,15 +1,6 @@
 """Carrying out an action: set-up time and interrupts, then the blows or the spell."""
 
-from affray.engine import (
-    NOBODY,
-    Action,
-    Aim,
-    Contender,
-    Outcome,
-    contest,
-    distance,
-    pay,
-)
+from affray.engine import NOBODY, Action, Aim, Contender, Outcome, contest, distance, pay
 from affray.systems.realms.blows import land, mend, strike
 from affray.systems.realms.character import in_battle
 from affray.systems.realms.commands import Verb

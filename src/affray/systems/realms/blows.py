@@ -59,12 +59,16 @@ def avoider(rules: Settings, me: Fighter, blow: Blow) -> Contender:
     return Contender(me.name, me.id, in_battle(rules, me, score), Roll.AVOID)
 
 
-def _hit_contest(fight: Fight, blow: Blow, what: str) -> Outcome:
+@out_of_line
+def _hit_contest(fight: Fight, blow: Blow, what: str, minds_top_face: bool) -> Outcome:
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     ours, theirs = hitter(rules, me, blow), avoider(rules, target, blow)
-    return contest(fight, what, ours, theirs, me.kit.concealed)
+    return contest(
+        fight, what, ours._replace(minds_top_face=minds_top_face), theirs, me.kit.concealed
+    )
 
 
+@out_of_line
 def strike(fight: Fight, blow: Blow) -> None:
     """Roll to HIT. A weapon's hit then waits, if its target can parry."""
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
@@ -72,7 +76,7 @@ def strike(fight: Fight, blow: Blow) -> None:
         fight.note(Missed(me, called=not me.kit.concealed))
         return
     if models.has_hit_roll(rules, blow):
-        outcome = _hit_contest(fight, blow, "HIT")
+        outcome = _hit_contest(fight, blow, "HIT", minds_top_face=True)
         if outcome == Outcome.LOST:
             if me.kit.concealed:
                 fight.note(Missed(me, called=False))
@@ -146,6 +150,7 @@ def divine_bonus(rules: Settings, me: Fighter, blow: Blow) -> int:
     return bonus
 
 
+@out_of_line
 def _offence(fight: Fight, me: Fighter, blow: Blow, roll: int, what: str) -> int:
     rules = fight.rules
     offence, divine = models.offence(rules, me, blow, roll), divine_bonus(rules, me, blow)
@@ -161,6 +166,7 @@ def _offence(fight: Fight, me: Fighter, blow: Blow, roll: int, what: str) -> int
     return total
 
 
+@out_of_line
 def roll_defence(fight: Fight, me: Fighter, attacker: Fighter, blow: Blow) -> int:
     rules = fight.rules
     defence = models.defence(rules, me, attacker, blow)
@@ -193,7 +199,7 @@ def _critical(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> int:
     if not (is_drained and (fight.rules.npc_mana_criticals or not me.sheet.npc)):
         if me.sheet.character_class != Class.FIGHTER:
             return 0
-        if _hit_contest(fight, blow, "for a critical") == Outcome.LOST:
+        if _hit_contest(fight, blow, "for a critical", minds_top_face=False) == Outcome.LOST:
             return 0
     roll = _roll(fight, me, target, blow)
     fight.note(Critical(me, roll))

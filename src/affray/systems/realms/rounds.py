@@ -1,8 +1,6 @@
 """What happens around the actions: joining, leaving, and the ends of turns, rounds and fights."""
 
-from affray.engine import (
-    limits,
-)
+from affray.engine import limits
 from affray.systems.realms.blows import land, roll_defence
 from affray.systems.realms.events import GainedFortitude, RolledFirstStrike
 from affray.systems.realms.models import group

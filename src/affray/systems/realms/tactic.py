@@ -107,6 +107,7 @@ def _backfires(fight: Fight, me: Fighter, blow: Blow) -> bool:
     return False
 
 
+@out_of_line
 def _blow_worth(fight: Fight, me: Fighter, blow: Blow, harm: int) -> int:
     rules, target = fight.rules, fight.fighters[blow.target]
     harm = min(harm, target.health * TENTHS)
