@@ -59,6 +59,9 @@ class Survey:
         rewards = [0.0] * (WINS + sides + PER_FIGHTER * fighters)
         return cls(sides, rewards, [0.0] * (LONGEST_COUNTED + 1), [0] * fighters)
 
+    def rewards_of(self, fighter: int) -> list[float]:
+        return self.rewards[WINS + self.sides + PER_FIGHTER * fighter :][:PER_FIGHTER]
+
 
 @dataclass(slots=True)
 class Chain:

@@ -105,10 +105,8 @@ class _Interpreted(_Solver):
 def _native(fight: AnyFight, progress: Progress) -> "_Native | None":
     from affray.compiler.shelf import CellShelf
 
-    purpose, records = (
-        f"the {fight.system.name} rules for exact odds",
-        (Chain(), Survey.blank(fight)),
-    )
+    purpose = f"the {fight.system.name} rules for exact odds"
+    records = Chain(), Survey.blank(fight)
     explorer = compile_or_explain(
         progress, purpose, explore, *records, CellShelf(0, [], []), fight, 0
     )
@@ -122,12 +120,8 @@ class _Native(_Solver):
     def __init__(
         self, fight: AnyFight, explorer: Any, follower: Any, shelf_of: Callable[..., Any]
     ) -> None:
-        self._opening, self._explorer, self._follower, self._shelf_of = (
-            fight,
-            explorer,
-            follower,
-            shelf_of,
-        )
+        self._opening, self._shelf_of = fight, shelf_of
+        self._explorer, self._follower = explorer, follower
         self._start()
 
     def _start(self) -> None:

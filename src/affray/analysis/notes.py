@@ -46,5 +46,5 @@ def why_drawn(encounter: Encounter, seed: int, numbers: Iterable[int]) -> list[s
         if not any(fighter.standing for fighter in fight.fighters):
             return ["In one drawn fight, the last fighters fell together."]
         if fight.result == DRAW or not fight.over:
-            return [limit, *why_stuck(fight)] if watch.quiet_rounds >= 10 else [limit]
+            return [limit, *why_stuck(fight)] if watch.is_long_quiet else [limit]
     return [limit]

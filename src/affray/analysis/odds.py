@@ -40,7 +40,7 @@ def _exactly(encounter: Encounter, solution: Solution) -> Measured:
     wins = {side: _chance(rewards[chain.WINS + i]) for i, side in enumerate(encounter.sides)}
     fighters = []
     for me in fight.fighters:
-        own = rewards[chain.WINS + survey.sides + chain.PER_FIGHTER * me.id :]
+        own = survey.rewards_of(me.id)
         fighters.append(
             FighterOdds(
                 name=me.name,

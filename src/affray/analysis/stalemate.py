@@ -67,6 +67,11 @@ class Watch:
     _round: int = 1
     _harm: int = 0
 
+    @property
+    def is_long_quiet(self) -> bool:
+        """Long enough that a draw is worth explaining, even with no proof."""
+        return self.quiet_rounds >= 10
+
     def sees_stalemate(self, fight: AnyFight) -> bool:
         if fight.round == self._round:
             return False

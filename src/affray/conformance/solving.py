@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from affray.analysis.chain import DRAWS, FALLS, PER_FIGHTER, TAKEN, WINS
+from affray.analysis.chain import DRAWS, FALLS, TAKEN, WINS
 from affray.analysis.exact import Budget, TooBigError, solve
 from affray.analysis.simulator import Simulator
 from affray.conformance.failure import MustCompile, require, trying
@@ -38,7 +38,7 @@ def exact_and_simulated_odds_agree(samples: Sequence[Sample]) -> None:
                     f"an end in round {length}", survey.lengths[length], tally.lengths[length], 1
                 )
             for me in opening_of(encounter, DiceSource()).fighters:
-                own = rewards[WINS + survey.sides + PER_FIGHTER * me.id :]
+                own = survey.rewards_of(me.id)
                 _compare(f"{me.name}'s fall", own[FALLS], tally.falls[me.id], 1)
                 _compare(f"{me.name}'s damage", own[TAKEN], tally.taken[me.id], me.max_health)
     require(solved >= len(samples) // 4, f"only {solved} small encounters could be solved")

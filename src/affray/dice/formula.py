@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from fractions import Fraction
 from functools import cached_property
-from math import ceil, gcd
+from math import gcd
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.dice.parsing import parse, within
+from affray.dice.parsing import FUNCTIONS_HINT, number_from, parse
 from affray.errors import AffrayError
 from affray.words import fold, suggest
 
@@ -169,8 +168,7 @@ def read_formula(text: str, stats: Sequence[str]) -> Formula:
 def _nodes_for(part: Any, operands: list[int], place: int, stats: Sequence[str]) -> list[Node]:
     word = part.children[0]
     if part.data == "number":
-        number = Fraction(str(word))
-        within(ceil(number), limits.NUMBER, "for a number")
+        number = number_from(word)
         return [Node(Op.NUMBER, number.numerator, number.denominator)]
     if part.data == "stat":
         if fold(word) not in stats:
@@ -187,5 +185,5 @@ def _nodes_for(part: Any, operands: list[int], place: int, stats: Sequence[str])
         return [Node(_OF_SEVERAL[word], *pair) for pair in zip(so_far, operands[1:], strict=True)]
     raise AffrayError(
         f"'{word}' with {len(operands)} in its brackets is not a function of formulas",
-        "floor, ceil, round and abs take one value; min and max take two or more.",
+        FUNCTIONS_HINT,
     )

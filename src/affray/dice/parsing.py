@@ -1,7 +1,9 @@
 """What reading dice and reading formulas share: the limits, and errors that point at the place."""
 
+from fractions import Fraction
 from functools import cache
 from itertools import accumulate
+from math import ceil
 from typing import TYPE_CHECKING
 
 from affray import limits
@@ -10,6 +12,8 @@ from affray.words import plain, quoted
 
 if TYPE_CHECKING:
     from lark import Lark, Token, Tree
+
+FUNCTIONS_HINT = "floor, ceil, round and abs take one value; min and max take two or more."
 
 
 @cache
@@ -49,4 +53,10 @@ def parse(grammar: str, text: str, kind: str, fix: str) -> "Tree[Token]":
 def within(number: int, limit: int, what: str) -> int:
     if abs(number) > limit:
         raise AffrayError(f"{quoted(number)} is past the limit of {limit:,} {what}", "Use less.")
+    return number
+
+
+def number_from(token: str, limit: int = limits.NUMBER, what: str = "for a number") -> Fraction:
+    number = Fraction(str(token))
+    within(ceil(number), limit, what)
     return number

@@ -3,7 +3,6 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
-from math import ceil
 from typing import Any
 
 from affray import limits
@@ -24,7 +23,7 @@ from affray.dice.expression import (
     Test,
     Throw,
 )
-from affray.dice.parsing import parse, within
+from affray.dice.parsing import FUNCTIONS_HINT, number_from, parse, within
 from affray.errors import AffrayError
 from affray.words import plain
 
@@ -74,8 +73,7 @@ def _node(tree: Any) -> Node:
     parts = tree.children
     match tree.data:
         case "number":
-            number = Fraction(str(parts[0]))
-            within(ceil(number), limits.NUMBER, "for a number")
+            number = number_from(parts[0])
             return number.numerator if number.denominator == 1 else number
         case "brackets":
             return Call("", (_node(parts[0]),))
@@ -98,7 +96,7 @@ def _call(function: str, arguments: tuple[Node, ...]) -> Call:
     if (len(arguments) == 1) != (function in OF_ONE):
         raise AffrayError(
             f"'{function}' cannot take {len(arguments)} in its brackets",
-            "floor, ceil, round and abs take one value; min and max take two or more.",
+            FUNCTIONS_HINT,
         )
     return Call(function, arguments)
 
@@ -117,12 +115,12 @@ def _group(parts: list[Any]) -> Group:
 
 def _throw(count_tree: Any, sides_tree: Any, words: list[str]) -> Throw:
     if count_tree is not None and count_tree.data == "number":  # before any limit on numbers
-        within(ceil(Fraction(str(count_tree.children[0]))), limits.DICE, "dice a roll")
+        number_from(count_tree.children[0], limits.DICE, "dice a roll")
     count = 1 if count_tree is None else _node(count_tree)
     sides: Node | None = None
     if not isinstance(sides_tree, str):
         if sides_tree.data == "number":
-            within(ceil(Fraction(str(sides_tree.children[0]))), limits.FACES, "faces a die")
+            number_from(sides_tree.children[0], limits.FACES, "faces a die")
         sides = _node(sides_tree)
     elif sides_tree == "%":
         sides = 100

@@ -41,6 +41,10 @@ class Timeline(TurnOrder):
         """Those of the tied fighters who go before the rest: some, but not all."""
         return [tied[fight.dice.lot(len(tied))]]
 
+    def step(self, fight: AnyFight) -> int:
+        """Counted from the start of the fight. For narration only, as it reads the round."""
+        return (fight.round - 1) * self.round_length + self.clock
+
     def wait_of(self, me: Fighter) -> int:
         """The steps to a fighter's next turn; 0 also if none is booked."""
         for entry in self.entries:

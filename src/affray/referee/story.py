@@ -7,6 +7,7 @@ from affray.dice.recorded import TypedFace
 from affray.encounter.encounter import Encounter
 from affray.engine.flow import RoundBegan, TurnBegan, act, advance
 from affray.engine.state import AnyFight
+from affray.engine.system import PAUSED
 from affray.engine.tactics import choose
 from affray.referee.narration import Line, Status, begin_watched, dice_of, statuses, tell, winner_of
 from affray.words import plural
@@ -28,7 +29,6 @@ def play_out(
     encounter: Encounter, seed: int, typed: tuple[TypedFace, ...], rounds: int | None, reveal: bool
 ) -> Played:
     fight, watch = begin_watched(encounter, seed, typed), Watch()
-    stops_early = rounds is not None and rounds < fight.rules.max_rounds
     fight.stop_after = rounds or 0
     stuck = False
     while not stuck and advance(fight):
@@ -45,16 +45,16 @@ def play_out(
         watch.quiet_rounds += 1
     turns = [event.who.name for event in log if isinstance(event, TurnBegan)]
     winner, lines = winner_of(encounter, fight), tell(fight, reveal)
-    ending, verdict = _ending(fight, winner, stuck, stops_early)
+    ending, verdict = _ending(fight, winner, stuck)
     lines.append(Line("ending", verdict, []))
-    if stuck or (ending == "draw" and watch.quiet_rounds >= 10):
+    if stuck or (ending == "draw" and watch.is_long_quiet):
         lines += [Line("reason", reason, []) for reason in why_stuck(fight)]
     unused = len(typed) - dice_of(fight).typed_used
     fighters = statuses(encounter, fight)
     return Played(winner, ending, fight.round, seed, fighters, turns, lines, unused)
 
 
-def _ending(fight: AnyFight, winner: str | None, stuck: bool, stopped: bool) -> tuple[str, str]:
+def _ending(fight: AnyFight, winner: str | None, stuck: bool) -> tuple[str, str]:
     rounds = plural(fight.round, "round")
     if winner is not None:
         return "won", f"Side {winner} wins in round {fight.round}."
@@ -62,6 +62,6 @@ def _ending(fight: AnyFight, winner: str | None, stuck: bool, stopped: bool) -> 
         return "stalemate", f"A draw after {rounds}: nobody can be hurt now, whatever the dice."
     if not any(fighter.standing for fighter in fight.fighters):
         return "draw", "A draw: nobody is left standing."
-    if stopped:
+    if fight.result == PAUSED:
         return "stopped", f"Stopped after {rounds}, with the fight still open."
     return "draw", f"A draw: the fight is still open after {rounds} (rules.max_rounds)."

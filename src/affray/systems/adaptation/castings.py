@@ -53,7 +53,7 @@ def cast(fight: Fight, me: Fighter, item: int, target: int) -> None:
 def fire(fight: Fight, entry: Entry) -> None:
     me = fight.fighters[entry.owner]
     casting = me.sheet.castings[entry.item]
-    step = (fight.round - 1) * fight.order.round_length + fight.order.clock
+    step = fight.order.step(fight)
     fight.note(CastingFired(me, casting.name, step))
     for other in fight.fighters:
         if falls_on(me, casting, entry.target, other) and not fight.over:

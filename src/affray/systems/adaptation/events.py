@@ -25,7 +25,7 @@ class ComingTurns(Event):
     def __post_init__(self) -> None:
         fight = self.fight
         if fight.log is not None:  # the Timeline will have moved on by the time that this is told
-            self._step = (fight.round - 1) * fight.order.round_length + fight.order.clock
+            self._step = fight.order.step(fight)
             self._coming = _coming(fight)
 
     def sentence(self) -> str:
