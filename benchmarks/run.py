@@ -10,6 +10,7 @@ from pathlib import Path
 
 import duel_loop
 from measuring import DATA, best_of_each, show, whole_command
+from refereeing import one_step
 from solving import against_icepool, exact_examples
 
 import affray
@@ -106,6 +107,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_CACHE"] = folder
         waiting_and_memory()  # first, as a child's peak memory starts from its parent's
+        one_step(Path(folder))
         exact_examples()
         against_icepool()
         against_hand_written_loops(Path(folder))

@@ -59,6 +59,8 @@ def _install(requirements: Path) -> None:
     pip = (PYTHON, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     _quietly(*pip, "--requirement", requirements)
     _quietly(*pip, "--no-deps", "--editable", ROOT)
+    # As pip does for other packages. Some machines never write bytecode by themselves.
+    _quietly(PYTHON, "-I", "-m", "compileall", "-q", ROOT / "src")
 
 
 def _quietly(*command: object) -> None:

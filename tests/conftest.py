@@ -14,3 +14,10 @@ def kernel_cache(tmp_path_factory):
     if "PYTEST_XDIST_WORKER" in os.environ:
         folder = folder.parent
     os.environ.setdefault("AFFRAY_CACHE", str(folder / "cache"))
+
+
+@pytest.fixture(autouse=True)
+def database(tmp_path, monkeypatch):
+    """No test touches the user's own saved fights."""
+    monkeypatch.setenv("AFFRAY_DB", str(tmp_path / "fights.db"))
+    return tmp_path / "fights.db"

@@ -11,6 +11,7 @@ import affray
 from affray.analysis.paths import preview
 from affray.engine.flow import chooser
 from affray.engine.phrases import read_order
+from affray.fight import record_of
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -29,15 +30,15 @@ def tables(system, sheet, *fighters, **rules):
 
 
 class Stage(affray.Fight):
-    def __init__(self, encounter, seed=0):
-        super().__init__(affray.load(encounter), seed=seed)
+    def __init__(self, encounter, seed=0, dice=None):
+        super().__init__(encounter, seed=seed, dice=dice)
 
     @property
     def state(self):
-        return self._state
+        return record_of(self).bout().fight
 
     def __getitem__(self, name):
-        return next(me for me in self._state.fighters if me.name == name)
+        return next(me for me in self.state.fighters if me.name == name)
 
     def pool(self, name, pool):
         return next(each.left for each in self[name].pools if each.name == pool)
@@ -54,11 +55,22 @@ class Stage(affray.Fight):
             self.do(command)
         return caught.value.cause
 
-    def chances(self, command, dice=None):
+    def losses(self, command, dice=None):
         chances = preview(
-            self._state, read_order(self._state, chooser(self._state), command).action, dice
+            self.state, read_order(self.state, chooser(self.state), command).action, dice
         )
         return {loss: Fraction(chance).limit_denominator(10**6) for loss, chance in chances.items()}
+
+    def status(self, name):
+        return next(me for me in self.fighters if me.name == name)
+
+    @property
+    def round(self):
+        return self.state.round
+
+    def skip(self, turns=1):
+        """End so many turns unplayed, and return whose each was."""
+        return [(self.chooser, self.do("gm skip"))[0] for _ in range(turns)]
 
     def skip_to(self, name, command="end"):
         """End turns until it is this fighter's."""
@@ -143,3 +155,23 @@ def adaptation(*fighters, **rules):
 
 def realms(*fighters, **rules):
     return Stage(realms_tables(*fighters, **rules))
+
+
+SYSTEMS = ("micle", "celestial", "adaptation", "realms")
+ATTACKS = {"micle": "blast", "celestial": "attack", "adaptation": "use Jab", "realms": "attack"}
+
+
+def in_order(system, *names, tied=False, seed=0):
+    """One turn each a round, as listed unless `tied`. The first is red, and the rest blue."""
+    names = names or "ABC"
+    count = len(names)
+    ranks = [0 if tied else count - 1 - index for index in range(count)]
+    sheet, own, rules = {
+        "micle": (MICLE, lambda rank: {"speed": 30 + rank}, {}),
+        "celestial": (CELESTIAL, lambda rank: {"reaction": rank}, {}),
+        "adaptation": (ADAPTATION, dexterity, {"base_steps": 100, "steps_per_dexterity": 1}),
+        "realms": (REALMS, lambda rank: {}, {"slots": 1}),
+    }[system]
+    fighters = [{"name": name} | own(rank) for name, rank in zip(names, ranks, strict=True)]
+    first_strikes = [rank + 1 for rank in ranks] if system == "realms" else None
+    return Stage(tables(system, sheet, *fighters, **rules), seed, first_strikes)

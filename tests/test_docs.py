@@ -7,6 +7,8 @@ import tomllib
 import pytest
 
 import affray
+from affray.cli.saved import with_sheets_read_in
+from affray.referee.hand import POWERS
 from tests import pages
 from tests.staging import ROOT, command_line
 
@@ -26,10 +28,26 @@ def untimed(text):
 
 
 @pytest.mark.parametrize("block", blocks("console"))
-def test_console_shows_real_output(block):
-    command, shown = block.split("\n", 1)
-    printed = command_line(*shlex.split(command)[2:]).stdout
-    assert untimed(printed).startswith(untimed(shown).removesuffix("...\n"))
+def test_console_shows_real_output(block, tmp_path):
+    for exchange in re.split(r"(?m)^\$ ", block)[1:]:
+        command, shown = exchange.split("\n", 1)
+        done = command_line(*shlex.split(command)[1:], cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        assert untimed(done.stdout).startswith(untimed(shown).removesuffix("...\n"))
+
+
+def test_every_command_of_the_game_masters_page_applies():
+    page = (ROOT / "docs" / "game-master.md").read_text("utf-8")
+    fight = affray.Fight("micle")
+    commands = re.findall(r"(?m)^\| `(gm [^`]+)`", page)
+    for command in sorted(commands, key=lambda command: command.startswith("gm stop")):
+        fight.do(with_sheets_read_in(command))
+    assert {power.word for power in POWERS} <= {command.split()[1] for command in commands}
+    examples = re.findall(r"(?m)^\| (\w+): .*?\| `([^`]+)`", page)
+    assert len(examples) > 4
+    for system, command in examples:
+        first = affray.load(system).fighters[0]
+        assert affray.Fight(system, seed=1).do(re.sub(r"Kai|Nyx|Ash", first, command))
 
 
 @pytest.mark.parametrize("block", blocks("python"))
@@ -58,7 +76,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_public_name_is_there_and_in_the_manual():
-    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in affray.__all__ if not (getattr(affray, name) and name in manual)] == []
 
 

@@ -11,21 +11,29 @@ from affray.analysis.results import Method
 from affray.analysis.simulator import Engine, all_cores
 from affray.analysis.sweep import Varying, sweep_over
 from affray.dice.reading import read_expression
-from affray.dice.recorded import RecordedDice, read_faces, secret_from
+from affray.dice.recorded import RecordedDice, secret_from
 from affray.dice.rolling import Roller
+from affray.dice.typed import Faces, read_faces
 from affray.encounter.encounter import Encounter
-from affray.encounter.loading import Changes, Source, load, open_document
+from affray.encounter.loading import Changes, Source, load, loaded, open_document
 from affray.encounter.overrides import read_overrides
 from affray.encounter.registry import find_system, system_names
-from affray.engine.keys import read_number
+from affray.engine.keys import read_option, read_seed
 from affray.errors import AffrayError
+from affray.fight import Fight, record_of
+from affray.referee import verifying
+from affray.referee.exports import Exported, read_export
+from affray.referee.outlook import course_of, rest_of
 from affray.referee.story import play_out
+from affray.report.course import OddsByTurn
 from affray.report.dice import DiceOdds, DiceRoll
+from affray.report.files import write_file
 from affray.report.odds import Odds
 from affray.report.reference import reference_text
 from affray.report.starter import starter
 from affray.report.story import Story
 from affray.report.sweep import Sweep
+from affray.report.verified import Verification
 from affray.words import quoted, suggest
 
 _MOST_FIGHTS = 10**12
@@ -35,7 +43,7 @@ _ENGINES = ("compiled", "interpreted")
 
 
 def odds(
-    encounter: Encounter | Source,
+    encounter: Encounter | Source | Fight,
     *,
     exact: bool = False,
     fights: int | None = None,
@@ -47,13 +55,37 @@ def odds(
     """Who wins, and how: exactly if that is cheap, and otherwise from a million fights or so.
 
     `exact` insists on it, within so many GB of `memory`. `fights` simulates just that many.
+    A `Fight` is played on from where it stands.
     """
     method = method_of(fights, engine, jobs, seed, exact, memory)
     return measure_one(encounter, method, Progress())
 
 
-def measure_one(encounter: Encounter | Source, method: Method, progress: Progress) -> Odds:
-    return Odds(**vars(measure(_loaded(encounter), method, progress)))
+def measure_one(encounter: Encounter | Source | Fight, method: Method, progress: Progress) -> Odds:
+    if isinstance(encounter, Fight):
+        encounter = rest_of(record_of(encounter).bout())
+    return Odds(**vars(measure(loaded(encounter), method, progress)))
+
+
+def odds_by_turn(
+    fight: Fight,
+    *,
+    fights: int | None = None,
+    engine: Engine = "compiled",
+    jobs: int | None = None,
+    seed: int | None = None,
+) -> OddsByTurn:
+    """Each side's chance of winning as each turn of a fight began, by simulation."""
+    return measure_turns(fight, method_of(fights, engine, jobs, seed), Progress())
+
+
+def measure_turns(fight: Fight, method: Method, progress: Progress) -> OddsByTurn:
+    return OddsByTurn(course_of(record_of(fight), method, progress))
+
+
+def verify(exported: Exported, hash: str | None = None) -> Verification:
+    """Check an exported fight. `hash` is the one that was published at its start."""
+    return Verification(**vars(verifying.verify(read_export(exported), hash)))
 
 
 def sweep(
@@ -90,21 +122,17 @@ def method_of(
         raise AffrayError("exact odds play no fights", "Give either --exact or --fights.")
     if not 0 < memory <= _MOST_GIGABYTES:
         raise AffrayError(f"{memory} GB is no budget", "Give a number such as 4.", place="memory")
-    jobs = _option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
-    fights = _option("fights", fights, 1, _MOST_FIGHTS)
+    jobs = read_option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
+    fights = read_option("fights", fights, 1, _MOST_FIGHTS)
     return Method(fights, engine, jobs, _seed(seed), exact, round(memory * 1e9))
 
 
-def roll(
-    expression: str, *, dice: str | Iterable[int | str] | None = None, seed: int | None = None
-) -> DiceRoll:
+def roll(expression: str, *, dice: Faces | None = None, seed: int | None = None) -> DiceRoll:
     """Roll dice, such as `4d6kh3 + 2`. `dice` are all their faces, if rolled by hand."""
     return roll_each([expression], dice, seed)[0]
 
 
-def roll_each(
-    expressions: Iterable[str], dice: str | Iterable[int | str] | None, seed: int | None
-) -> list[DiceRoll]:
+def roll_each(expressions: Iterable[str], dice: Faces | None, seed: int | None) -> list[DiceRoll]:
     source = RecordedDice(secret_from(seed), ("next",))
     source.announce(0, 0)
     with source.exactly(None if dice is None else read_faces(dice)):
@@ -124,7 +152,7 @@ def run(
     encounter: Encounter | Source,
     *,
     seed: int | None = None,
-    dice: str | Iterable[int | str] = (),
+    dice: Faces = (),
     rounds: int | None = None,
     reveal: bool = False,
 ) -> Story:
@@ -132,10 +160,8 @@ def run(
 
     `dice` are the first faces, in the order that they are rolled. `reveal` shows hidden rolls.
     """
-    rounds = _option("rounds", rounds, 1, _MOST_FIGHTS)
-    return Story(
-        **vars(play_out(_loaded(encounter), _seed(seed), read_faces(dice), rounds, reveal))
-    )
+    rounds = read_option("rounds", rounds, 1, _MOST_FIGHTS)
+    return Story(**vars(play_out(loaded(encounter), _seed(seed), read_faces(dice), rounds, reveal)))
 
 
 def check(source: Source) -> list[str]:
@@ -158,31 +184,10 @@ def describe(system: str) -> str:
 
 def new(system: str, path: str | os.PathLike[str]) -> Path:
     """Write a commented encounter that runs as it is. It never replaces a file."""
-    text, file = starter(find_system(system)), Path(path)
-    try:
-        with file.open("x", encoding="utf-8") as stream:
-            stream.write(text)
-    except FileExistsError:
-        raise AffrayError("it already exists", "Give another name.", place=str(file)) from None
-    except OSError as error:
-        cause = f"cannot write it: {error.strerror}"
-        raise AffrayError(cause, "Check the folder.", place=str(file)) from None
-    return file
-
-
-def _loaded(encounter: Encounter | Source) -> Encounter:
-    return encounter if isinstance(encounter, Encounter) else load(encounter)
-
-
-def _option(name: str, value: int | None, low: int, high: int) -> int | None:
-    try:
-        return None if value is None else read_number(value, low, high)
-    except AffrayError as error:
-        error.place = name
-        raise
+    return write_file(path, starter(find_system(system)))
 
 
 def _seed(given: int | None) -> int:
     """A short one if none is given, so that it is easy to type again."""
-    seed = _option("seed", given, -(2**63), 2**64 - 1)
+    seed = read_seed(given)
     return secrets.randbelow(1_000_000) if seed is None else seed

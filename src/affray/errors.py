@@ -28,3 +28,16 @@ class AmbiguousCommandError(AffrayError):
 
 class IllegalCommandError(AffrayError):
     """The command makes sense, but the rules refuse it now."""
+
+
+class MissingFaceError(AffrayError):
+    """The faces that were typed have run out. `die` is the one that `roll` needs next."""
+
+    def __init__(self, die: str, roll: str) -> None:
+        super().__init__(f"{roll} still needs a {die}", "Add its face.")
+        self.die = die
+        self.roll = roll
+
+
+class StaleFightError(AffrayError):
+    """Someone else has acted since the fight was last looked at."""

@@ -90,9 +90,9 @@ def test_whole_draws_of_contests_and_advantage_equal_face_by_face(foe, decided):
     fight = realms(sheet, {"abilities": foe, "slots": 0})
     if decided:
         fight.play("use Decider")
-    assert fight.chances("attack B") == fight.chances("attack B", FaceByFace())
+    assert fight.losses("attack B") == fight.losses("attack B", FaceByFace())
 
 
 def test_whole_draws_of_pools_equal_face_by_face():
     fight = adaptation({"specialties": ["brawl"]}, die=3, difficulty=2, damage_difficulty=3)
-    assert fight.chances("use Jab B") == fight.chances("use Jab B", FaceByFace())
+    assert fight.losses("use Jab B") == fight.losses("use Jab B", FaceByFace())

@@ -66,3 +66,8 @@ def test_sheet_takes_the_whole_notation_in_every_mode():
 def test_dice_too_intricate_for_a_sheet_are_refused():
     with pytest.raises(AffrayError, match="limit for a sheet"):
         read_dice("1000d6!kh500")
+
+
+@given(st.from_regex(r"[0-9]{0,2}d[1-9][0-9]{0,2}([+-][0-9]{1,3})?|[0-9]{1,3}", fullmatch=True))
+def test_plainest_dice_read_as_they_do_by_the_grammar(text):
+    assert read_dice(text) == read_dice(f"({text})")

@@ -2,9 +2,10 @@ from collections import Counter
 
 import pytest
 
-from affray.dice.recorded import RecordedDice, read_faces
+from affray.dice.recorded import RecordedDice
 from affray.dice.sheet_dice import read_dice
 from affray.dice.sources import FastDice
+from affray.dice.typed import read_faces
 from affray.errors import AffrayError
 
 

@@ -17,7 +17,7 @@ def to_the_end(fight):
 
 def test_fight_by_its_tactics_is_the_one_that_run_narrates():
     fight, story = affray.Fight(DUEL, seed=7), affray.run(DUEL, seed=7)
-    assert to_the_end(fight) == story.events[:-1]
+    assert to_the_end(fight) == story.events
     assert (fight.winner, fight.choices) == (story.winner, [])
     with pytest.raises(affray.IllegalCommandError, match="over"):
         fight.do("end")

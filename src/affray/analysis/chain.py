@@ -57,7 +57,7 @@ class Survey:
     def blank(cls, fight: AnyFight) -> "Survey":
         sides, fighters = 1 + max(me.side for me in fight.fighters), len(fight.fighters)
         rewards = [0.0] * (WINS + sides + PER_FIGHTER * fighters)
-        return cls(sides, rewards, [0.0] * (LONGEST_COUNTED + 1), [0] * fighters)
+        return cls(sides, rewards, [0.0] * (LONGEST_COUNTED + 1), [0] * fighters, round=fight.round)
 
     def rewards_of(self, fighter: int) -> list[float]:
         return self.rewards[WINS + self.sides + PER_FIGHTER * fighter :][:PER_FIGHTER]
@@ -81,7 +81,7 @@ class Chain:
 
 
 def explore(chain: Chain, survey: Survey, shelf: Any, fight: AnyFight, paths: int) -> None:
-    """Walk so many more paths. `fight` has PathDice and stops after a round, and has not begun."""
+    """Walk so many more paths. `fight` has PathDice and stops after a round."""
     dice: Any = fight.dice
     if survey.found == 0:
         _found(chain, survey, shelf.keep(fight), False)
@@ -101,7 +101,8 @@ def explore(chain: Chain, survey: Survey, shelf: Any, fight: AnyFight, paths: in
             me.dealt = me.taken = me.orders_taken = 0
             if is_new:
                 chain.before.append(Before(me.health, me.standing))
-        _step(chain, now, dice, source == 0)
+        if now.result < DRAW:
+            _step(chain, now, dice, source == 0 and survey.round == 0)
         _reward(chain, survey, now, source, dice.chance)
         if now.result == OPEN or now.result == PAUSED:
             _add_edge(chain, survey, shelf.keep(now), now.result == PAUSED, dice.chance)

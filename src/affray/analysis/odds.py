@@ -47,13 +47,13 @@ def _exactly(encounter: Encounter, solution: Solution) -> Measured:
                 side=encounter.sides[me.side],
                 dealt=own[chain.DEALT],
                 taken=own[chain.TAKEN],
-                falls=_chance(own[chain.FALLS]),
+                falls=_chance(own[chain.FALLS] + (not me.standing)),
                 health=max(0.0, me.health + own[chain.HEALTH_CHANGE]),
                 max_health=me.max_health,
             )
         )
     draw, notes = _chance(rewards[chain.DRAWS]), []
-    if not any(me.taken or me.falls for me in fighters) and is_stalemate(fight):
+    if draw == 1 and not any(me.taken for me in fighters) and is_stalemate(fight):
         notes = why_harmless(fight)
     elif draw >= 0.01:
         notes = why_drawn(encounter, 0, range(_FIGHTS_TO_FIND_A_DRAW))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 from affray.dice.notation import Dice, Outcome
@@ -181,15 +182,30 @@ def outcomes(
             return
 
 
-def preview(fight: AnyFight, action: Action, dice: PathDice | None = None) -> dict[int, float]:
-    """The chance of each loss of health to an attack's target, once it is played to its end."""
+def preview(
+    fight: AnyFight, action: Action, dice: PathDice | None = None, paths: float = inf
+) -> dict[int, float]:
+    """The `losses` of an attack's target, once it is played to its end."""
 
     def play_out(copy: AnyFight) -> None:
         act(copy, action)
         copy.system.settle(copy, copy.fighters[action.target])
 
+    return losses(fight, action.target, play_out, dice, paths)
+
+
+def losses(
+    fight: AnyFight,
+    fighter: int,
+    step: Callable[[AnyFight], object],
+    dice: PathDice | None = None,
+    paths: float = inf,
+) -> dict[int, float]:
+    """The chance of each loss of health in a step. Empty if that takes more than so many paths."""
     chances: dict[int, float] = {}
-    for chance, after in outcomes(fight, play_out, dice):
-        loss = after.fighters[action.target].taken - fight.fighters[action.target].taken
+    for count, (chance, after) in enumerate(outcomes(fight, step, dice)):
+        if count >= paths:
+            return {}
+        loss = after.fighters[fighter].taken - fight.fighters[fighter].taken
         chances[loss] = chances.get(loss, 0) + chance
     return dict(sorted(chances.items()))

@@ -43,6 +43,8 @@ def _unhurried(fight: AnyFight) -> AnyFight:
 
 def is_stalemate(fight: AnyFight) -> bool:
     """Whether no dice can ever hurt anyone under these tactics. False if too hard to prove."""
+    if fight.over:
+        return False
     harm, effort = _harm(fight), 0
     unexplored, seen = [_unhurried(fight)], set()
     while unexplored:

@@ -1,11 +1,25 @@
 """The commands. Each imports what it needs only when it runs, so that `--help` is quick."""
 
 import sys
-from json import dumps
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from affray.cli import fights as saved_fights
+from affray.cli.options import (
+    Auto,
+    Db,
+    Encounter,
+    Engine,
+    Fights,
+    Format,
+    Hide,
+    Jobs,
+    Json,
+    Seed,
+    Set,
+    as_json,
+)
 from affray.errors import AffrayError
 from affray.words import listing, plural
 
@@ -25,25 +39,10 @@ app = App(
     default_parameter=Parameter(negative=(), show_default=False),
 )
 
-Encounter = Annotated[str, Parameter(help="A file, or an example that `affray systems` lists.")]
-Set = Annotated[
-    list[str] | None,
-    Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
-]
-Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice.")]
-Fights = Annotated[int | None, Parameter(help="Simulate just so many fights.")]
-Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play the same fights.")]
-Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
-Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
-
-
-def _as_json(document: object) -> str:
-    return dumps(document, indent=2)
-
 
 @app.command(sort_key=1)
 def odds(
-    encounter: Encounter,
+    encounter: Annotated[str, Parameter(help="A file, an example, or a saved or exported fight.")],
     /,
     *,
     exact: Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")] = False,
@@ -53,17 +52,18 @@ def odds(
     jobs: Jobs = None,
     seed: Seed = None,
     set: Set = None,
+    db: Db = None,
     json: Json = False,
 ) -> None:
     """Say who wins, and how: exactly where that is cheap, or from many fights."""
     from affray import api
     from affray.cli.progress import ShownProgress
-    from affray.encounter.loading import load
+    from affray.cli.saved import encounter_or_fight
 
-    with ShownProgress() as progress:
+    with ShownProgress() as progress, encounter_or_fight(encounter, set, db) as what:
         method = api.method_of(fights, engine, jobs, seed, exact, memory)
-        result = api.measure_one(load(encounter, set or ()), method, progress)
-    print(_as_json(result.to_dict()) if json else result)
+        result = api.measure_one(what, method, progress)
+    print(as_json(result.to_dict()) if json else result)
 
 
 @app.command(sort_key=2)
@@ -92,7 +92,7 @@ def sweep(
     with ShownProgress() as progress:
         method = api.method_of(fights, engine, jobs, seed)
         result = api.measure_each(encounter, vary, set or (), method, progress)
-    print(_as_json(result.to_dict()) if json else result)
+    print(as_json(result.to_dict()) if json else result)
 
 
 @app.command(sort_key=3)
@@ -105,9 +105,7 @@ def run(
         str, Parameter(help="The first faces, in the order rolled: 4,4,5,6 or d10=4,d12=7.")
     ] = "",
     rounds: Annotated[int | None, Parameter(help="Stop after so many rounds.")] = None,
-    format: Annotated[
-        Literal["text", "markdown", "bbcode"], Parameter(help="How to mark up the narration.")
-    ] = "text",
+    format: Format = "text",
     reveal: Annotated[bool, Parameter(help="Show hidden rolls. The dice stay the same.")] = False,
     set: Set = None,
     json: Json = False,
@@ -117,12 +115,39 @@ def run(
     from affray.encounter.loading import load
 
     story = api.run(load(encounter, set or ()), seed=seed, dice=dice, rounds=rounds, reveal=reveal)
-    print(_as_json(story.to_dict()) if json else story.render(format))
+    print(as_json(story.to_dict()) if json else story.render(format))
     sys.stdout.flush()
     if story.unused_dice:
         print(f"It ended with {plural(story.unused_dice, 'typed face')} unused.", file=sys.stderr)
     if seed is None and not json:
         print(f"\nTo see this fight again, add --seed {story.seed}.", file=sys.stderr)
+
+
+@app.command(sort_key=3.1)
+def play(
+    name: Annotated[str, Parameter(help="A saved fight to go on with, or an encounter to start.")],
+    /,
+    *,
+    save_as: Annotated[str | None, Parameter(name="--name", help="What to call a new one.")] = None,
+    seed: Seed = None,
+    auto: Auto = None,
+    hide: Hide = None,
+    real_dice: Annotated[bool, Parameter(help="Ask for the face of each die.")] = False,
+    chances: Annotated[bool, Parameter(help="Show what attacks and defences can expect.")] = False,
+    set: Set = None,
+    db: Db = None,
+) -> None:
+    """Referee a fight at a prompt. Every command is saved as it is made."""
+    from affray.cli.playing import Options, play_at_prompt
+    from affray.cli.saved import Start
+    from affray.referee.store import Store
+
+    with Store(db) as store:
+        start = Start(name, set or [], seed, auto or [], hide or [])
+        play_at_prompt(store, start, save_as, Options(real_dice, chances))
+
+
+app.command(saved_fights.app)
 
 
 @app.command(sort_key=4)
@@ -149,7 +174,7 @@ def roll(
         print(as_csv(results), end="")
     elif json:
         documents = [each.to_dict() for each in results]
-        print(_as_json(documents[0] if len(results) == 1 else {"expressions": documents}))
+        print(as_json(documents[0] if len(results) == 1 else {"expressions": documents}))
     else:
         print("\n\n".join(map(str, results)))
 
@@ -167,11 +192,11 @@ def systems(
 
     if name is not None:
         system = find_system(name)
-        print(_as_json(reference(system)) if json else reference_text(system))
+        print(as_json(reference(system)) if json else reference_text(system))
         return
     summaries = [summary(find_system(each)) for each in system_names()]
     if json:
-        print(_as_json({"systems": summaries}))
+        print(as_json({"systems": summaries}))
         return
     for each in summaries:
         print("\n".join(summary_text(each)), end="\n\n")
@@ -195,7 +220,7 @@ def new(
     system = system or api.list_systems()[0]
     written = api.new(system, file or "encounter.toml")
     if json:
-        print(_as_json({"file": str(written), "system": system}))
+        print(as_json({"file": str(written), "system": system}))
     else:
         print(f"Wrote {written}, for {system}. Edit it, and give it to `affray odds`.")
 
@@ -208,7 +233,7 @@ def check(encounter: Encounter, /, *, set: Set = None, json: Json = False) -> No
     loaded = load(encounter, set or ())
     if json:
         print(
-            _as_json({"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters})
+            as_json({"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters})
         )
     else:
         print(

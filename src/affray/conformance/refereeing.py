@@ -18,7 +18,7 @@ from affray.engine.sheet import Effect
 from affray.engine.state import AnyFight, Clock, Timed
 from affray.engine.system import OPEN
 from affray.errors import AffrayError
-from affray.referee.fight import Fight
+from affray.fight import Fight
 from affray.referee.narration import begin_watched, dice_of, tell
 
 _MOST_CHOICES = 20_000
@@ -94,8 +94,7 @@ def _check_narration(fight: AnyFight) -> None:
     rolls = list(dice_of(fight).rolls)
     for event in fight.log or ():
         require(event.withholding(range(len(fight.fighters))).sentence(), f"{event.kind} is silent")
-    lines = tell(fight, reveal=True)
-    text = "\n".join(line.text for line in lines)
+    text = "\n".join(line.text for _, line, _ in tell(fight))
     for roll in rolls:
         require(str(roll.result) in text, f"no sentence shows the {roll.label} roll")
 

@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -13,35 +13,47 @@ from affray.dice.notation import Dice
 from affray.dice.reading import read_expression
 from affray.dice.rolling import Roller
 from affray.dice.sources import DiceSource, Scoring
-from affray.errors import AffrayError
-from affray.words import plain, plural, quoted
+from affray.dice.typed import TypedFace, checked, faces_on
+from affray.errors import AffrayError, MissingFaceError
+from affray.words import plural
 
-
-class TypedFace(NamedTuple):
-    face: int
-    die: str | None = None  # when it was named, as in `d12=7`
-
-
-def read_faces(faces: str | Iterable[int | str]) -> tuple[TypedFace, ...]:
-    """Faces as they are typed: `4,4,5,6`, `4 4 5 6` or `d10=4, d12=7`."""
-    text = faces if isinstance(faces, str) else ",".join(map(str, faces))
-    typed: list[TypedFace] = []
-    for word in re.findall(r"[^\s,;]+", re.sub(r"\s*=\s*", "=", plain(text).lower())):
-        match = re.fullmatch(r"(?:1?d([0-9]{1,7}|%|f)=)?([+-]?[0-9]{1,7}|[+-])", word)
-        if not match:
-            raise AffrayError(
-                f"{quoted(word)} is not a face",
-                "List whole numbers, like 4,4,5,6, or name the dice, like d10=4,d12=7.",
-                place=f"typed die {len(typed) + 1}",
-            )
-        die = {None: None, "%": "d100", "f": "dF"}.get(match[1], f"d{match[1]}")
-        typed.append(TypedFace(int({"+": "1", "-": "-1"}.get(match[2], match[2])), die))
-    return tuple(typed)
+TYPED = 0  # in place of a draw's number
+LOT = "lot"
 
 
 def secret_from(seed: int | None) -> bytes:
     """With no seed it is fresh, and nobody can foresee the dice."""
     return secrets.token_bytes(32) if seed is None else hashlib.sha256(b"%d" % seed).digest()
+
+
+def drawn_face(secret: bytes, draw: int, die: str) -> int:
+    """What a die shows as the secret's draw of this number."""
+    faces = faces_on(die)
+    return faces[_keyed(secret, b"face %d" % draw, len(faces))]
+
+
+def _keyed(secret: bytes, message: bytes, count: int) -> int:
+    return int.from_bytes(hmac.digest(secret, message, "sha256")) % count
+
+
+class Face(NamedTuple):
+    """One die as it fell."""
+
+    label: str
+    roller: int
+    die: str
+    face: int
+    draw: int  # its number among the secret's draws, or TYPED
+
+
+class Nudge(NamedTuple):
+    """A game master's word on someone's next roll of one label."""
+
+    label: str
+    roller: int
+    amount: int
+    forces: bool  # whether the amount is what the dice show, or is added to them
+    hidden: bool
 
 
 class Rolled(int):
@@ -63,6 +75,8 @@ class RollRecord(NamedTuple):
     label: str
     roller: int
     result: Rolled
+    faces: tuple[Face, ...]
+    hidden: bool
 
 
 def faces_of(roll: int) -> tuple[int, ...]:
@@ -76,20 +90,24 @@ def _twice(advantage: int) -> str:
 
 @dataclass(slots=True)
 class RecordedDice(DiceSource):
-    """Typed faces first, then faces from the secret. Past faces do not give away the next."""
+    """Typed faces first, then kept ones, then the secret's, of which none gives away the next."""
 
     secret: bytes
     labels: tuple[str, ...]
     typed: tuple[TypedFace, ...] = ()
     typed_used: int = 0
+    kept: list[Face] = field(default_factory=list)  # each for the first die like it
+    nudges: list[Nudge] = field(default_factory=list)  # waiting for their rolls
+    drawn: int = 0
+    whims: int = 0
     rolls: list[RollRecord] = field(default_factory=list)
+    faces: list[Face] = field(default_factory=list)
+    roller: int = 0  # of the latest roll
     _only_typed: bool = False
-    _drawn: int = 0
-    _whims: int = 0
+    _applied: list[Nudge] = field(default_factory=list)  # rules may ask again after the roll
     _label: str = ""
-    _roller: int = 0
     _notation: str = ""
-    _faces: tuple[int, ...] = ()
+    _first_face: int = 0
 
     @contextmanager
     def exactly(self, typed: tuple[TypedFace, ...] | None) -> Iterator[None]:
@@ -101,30 +119,36 @@ class RecordedDice(DiceSource):
             raise AffrayError(cause, "Leave out the faces that are not needed.")
         self._only_typed = False
 
+    def hand_over(self) -> list[RollRecord]:
+        """The rolls since the last time, which are now done with."""
+        rolls, self.rolls, self._applied = self.rolls, [], []
+        return rolls
+
     def face(self, sides: int) -> int:
-        return self._face_among(range(1, sides + 1), f"d{sides}")
+        return self._face_of(f"d{sides}")
 
     def fudge(self) -> int:
-        return self._face_among(range(-1, 2), "dF")
+        return self._face_of("dF")
 
     def by_notation(self, dice: Dice) -> int:
         return Roller(self).roll(read_expression(dice.notation))[0]
 
     def lot(self, count: int) -> int:
-        self._drawn += 1
-        return self._keyed(b"face %d" % self._drawn, count)
+        return self._untyped(LOT, 0, f"d{count}") - 1
 
     def whim(self, count: int) -> int:
-        self._whims += 1
-        return self._keyed(b"whim %d" % self._whims, count)
+        self.whims += 1
+        return _keyed(self.secret, b"whim %d" % self.whims, count)
 
     def die(self, sides: int, advantage: int = 0) -> int:
         self._notation = f"d{sides}{_twice(advantage)}" if sides > 0 else "no die"
-        return DiceSource.die(self, sides, advantage)
+        forced = self._forced()
+        return DiceSource.die(self, sides, advantage) if forced is None else forced
 
     def total(self, dice: Dice, advantage: int = 0) -> int:
         self._notation = f"{dice}{_twice(advantage)}" if dice.handfuls or dice.table else ""
-        return DiceSource.total(self, dice, advantage)
+        forced = self._forced()
+        return DiceSource.total(self, dice, advantage) if forced is None else forced
 
     def successes(self, count: int, scoring: Scoring) -> int:
         sides, at_least, top, _ = scoring
@@ -133,47 +157,67 @@ class RecordedDice(DiceSource):
             self._notation += f", {sides}s count {top}"
         if count == 0:
             self._notation = "no dice"
-        return DiceSource.successes(self, count, scoring)
+        forced = self._forced()
+        return DiceSource.successes(self, count, scoring) if forced is None else max(0, forced)
 
     def announce(self, label: int, roller: int) -> None:
-        self._label, self._roller, self._faces = self.labels[label], roller, ()
+        self._label, self.roller, self._first_face = self.labels[label], roller, len(self.faces)
+        if self.nudges or self._applied:
+            due = _for(self.nudges, self._label, roller)
+            stale = _for(self._applied, self._label, roller)
+            self._applied = [nudge for nudge in self._applied if nudge not in stale] + due
+            self.nudges = [nudge for nudge in self.nudges if nudge not in due]
+
+    def modifier(self, label: int, roller: int) -> int:
+        nudges = _for(self._applied, self.labels[label], roller)
+        return sum(nudge.amount for nudge in nudges if not nudge.forces)
 
     def result(self, drawn: int, bonus: int) -> int:
-        working = self._notation
+        fallen = tuple(self.faces[self._first_face :])
+        faces, working = tuple(each.face for each in fallen), self._notation
         speaks_for_itself = not bonus and re.fullmatch(r"d\d+", working)
-        if self._faces and not speaks_for_itself:
-            working += ": " + ", ".join(map(str, self._faces))
+        if faces and not speaks_for_itself:
+            working += ": " + ", ".join(map(str, faces))
+        if self._forced() is not None:
+            working = f"{working}, forced to {drawn}".removeprefix(", ")
+        nudges = _for(self._applied, self._label, self.roller)
         if bonus:
-            working = f"{working or drawn}, {bonus:+} from effects"
-        rolled = Rolled(drawn + bonus, working, self._faces)
-        self.rolls.append(RollRecord(self._label, self._roller, rolled))
+            by_hand = sum(nudge.amount for nudge in nudges if not nudge.forces)
+            added = {"from effects": bonus - by_hand, "by the game master": by_hand}
+            terms = [f"{amount:+} {why}" for why, amount in added.items() if amount]
+            working = ", ".join([working or str(drawn), *terms])
+        rolled, hidden = Rolled(drawn + bonus, working, faces), any(n.hidden for n in nudges)
+        self.rolls.append(RollRecord(self._label, self.roller, rolled, fallen, hidden))
         return rolled
 
-    def _keyed(self, message: bytes, count: int) -> int:
-        return int.from_bytes(hmac.digest(self.secret, message, "sha256")) % count
+    def _forced(self) -> int | None:
+        forcing = [n.amount for n in _for(self._applied, self._label, self.roller) if n.forces]
+        return forcing[-1] if forcing else None
 
-    def _face_among(self, faces: range, die: str) -> int:
+    def _face_of(self, die: str) -> int:
+        roll = f"the {self._label} roll"
         if self.typed_used < len(self.typed):
-            face = self._take_typed(faces, die)
-        elif self._only_typed:
-            raise AffrayError(f"the {self._label} roll still needs a {die}", "Add its face.")
-        else:
-            face = faces[self.lot(len(faces))]
-        self._faces += (face,)
-        return face
-
-    def _take_typed(self, faces: range, die: str) -> int:
-        face, named = self.typed[self.typed_used]
-        self.typed_used += 1
-        if face == 0 and die in ("d10", "d100"):  # as these dice print their top face
-            face = faces[-1]
-        place = f"typed die {self.typed_used}"
-        fix = "Give the faces in the order that they are rolled."
-        if named not in (None, die):
-            raise AffrayError(
-                f"the {self._label} roll needs a {die}, not a {named}", fix, place=place
+            self.typed_used += 1
+            face = checked(
+                self.typed[self.typed_used - 1], die, roll, f"typed die {self.typed_used}"
             )
-        if face not in faces:
-            cause = f"the {self._label} roll is a {die}, which has no face {face}"
-            raise AffrayError(cause, fix, place=place)
-        return face
+            self.faces.append(Face(self._label, self.roller, die, face, TYPED))
+            return face
+        if self._only_typed:
+            raise MissingFaceError(die, roll)
+        return self._untyped(self._label, self.roller, die)
+
+    def _untyped(self, label: str, roller: int, die: str) -> int:
+        fallen = next((each for each in self.kept if each[:3] == (label, roller, die)), None)
+        if fallen:
+            self.kept.remove(fallen)
+        else:
+            draw = self.drawn + 1
+            fallen = Face(label, roller, die, drawn_face(self.secret, draw, die), draw)
+        self.drawn = max(self.drawn, fallen.draw)
+        self.faces.append(fallen)
+        return fallen.face
+
+
+def _for(nudges: list[Nudge], label: str, roller: int) -> list[Nudge]:
+    return [nudge for nudge in nudges if nudge.label == label and nudge.roller == roller]

@@ -1,5 +1,7 @@
 """From notation to the dice of a sheet, in the form that compiled rules can roll."""
 
+import re
+
 from affray import limits
 from affray.dice.expression import Call, Chain, Labelled, Node, Throw
 from affray.dice.notation import MOST_OUTCOMES, Dice, Handful, Outcome
@@ -7,8 +9,18 @@ from affray.dice.parsing import within
 from affray.dice.reading import read_expression
 from affray.errors import AffrayError
 
+_PLAINEST = re.compile(r"([1-9][0-9]?)?d([1-9][0-9]{0,2})([+-][0-9]{1,3})?|([0-9]{1,3})")
+
 
 def read_dice(text: str) -> Dice:
+    if plain := _PLAINEST.fullmatch(text):  # building the grammar is a fifth of a `fight do`
+        count, sides, plus, alone = plain.groups()
+        handfuls = (Handful(int(count or 1), int(sides)),) if sides else ()
+        return Dice(handfuls, int(plus or alone or 0))
+    return _by_the_grammar(text)
+
+
+def _by_the_grammar(text: str) -> Dice:
     expression = read_expression(text)
     terms = _terms(expression.root, 1)
     if terms is not None:

@@ -115,6 +115,10 @@ class DiceSource:
     def announce(self, label: int, roller: int) -> None:
         """Hear what the next draw is for."""
 
+    def modifier(self, label: int, roller: int) -> int:
+        """What a game master added to this roller's latest roll of this label."""
+        return 0
+
     def result(self, drawn: int, bonus: int) -> int:
         """Close a draw, with what effects add to it."""
         return drawn + bonus

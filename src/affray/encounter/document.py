@@ -29,6 +29,7 @@ class Document:
     name: str
     tables: dict[str, Any]  # with every key folded
     text: str = ""
+    included: tuple["Document", ...] = ()
 
     def place(self, path: KeyPath) -> str:
         """The file, and the line of the value at `path` or of the nearest table around it."""

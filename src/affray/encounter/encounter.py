@@ -1,6 +1,7 @@
 """A checked encounter: a system, its settings, and fighters ready to begin."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from affray.dice.sources import DiceSource
 from affray.engine.copying import clone
@@ -15,6 +16,7 @@ class Encounter:
     name: str
     sides: tuple[str, ...]
     _opening: AnyFight
+    _tables: tuple[dict[str, Any], ...]  # by fighter, as they were written
 
     @property
     def system(self) -> str:

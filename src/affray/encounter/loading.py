@@ -10,12 +10,14 @@ from affray.dice.formula import Formula, UnknownStatError
 from affray.dice.sources import DiceSource
 from affray.encounter.document import Document, document_from, read_document
 from affray.encounter.encounter import Encounter
+from affray.encounter.including import with_included
 from affray.encounter.overrides import Override, read_overrides
 from affray.encounter.registry import find_example, find_system, system_names
 from affray.encounter.roster import Entry, roster
 from affray.encounter.stats import refuse_slips, stats_of
 from affray.encounter.tactics import read_tactics
 from affray.encounter.validating import validate
+from affray.encounter.wounds import start_worn
 from affray.engine.actions import Tactics
 from affray.engine.flow import enlist
 from affray.engine.keys import Vocabulary, refuse_unknown
@@ -32,6 +34,8 @@ Changes = Mapping[str, object] | Iterable[str]
 ROSTER_KEYS = {
     "count": "Makes so many alike: with 3, `Rat` becomes `Rat 1` to `Rat 3`.",
     "tactics": 'Commands, of which the first legal one is taken; or "random".',
+    "wounds": "Health that was lost before the fight.",
+    "spent": "What was spent before the fight, by pool.",
 }
 
 
@@ -41,6 +45,10 @@ def load(source: Source, set: Changes = ()) -> Encounter:
     `set` changes values on the way, as `{"Kai.speed": 35}` or `["Kai.speed=35"]`.
     """
     return build(open_document(source), read_overrides(set))
+
+
+def loaded(encounter: Encounter | Source) -> Encounter:
+    return encounter if isinstance(encounter, Encounter) else load(encounter)
 
 
 def open_document(source: Source) -> Document:
@@ -56,7 +64,7 @@ def open_document(source: Source) -> Document:
             suggest(str(source), [*system_names(), *nearby]),
             place=str(source),
         )
-    return read_document(path, str(source))
+    return with_included(read_document(path, str(source)), path.parent)
 
 
 def build(
@@ -65,7 +73,10 @@ def build(
     """`system` is for one that is not installed."""
     top = Entry(document, (), "", deepcopy(document.tables))
     with top.checking():
-        refuse_unknown(top.table, ("system", "rules", "fighters"), "key")
+        refuse_unknown(top.table, ("system", "include", "rules", "fighters"), "key")
+    if top.table.get("include") and not document.included:
+        with top.checking("include"):
+            raise AffrayError("only a file can include another", "List those fighters here.")
     system = system or _system_of(top)
     rules = Entry(document, ("rules",), "rules", top.table.get("rules", {}))
     if overrides and isinstance(rules.table, dict):  # so that one item of a list can be changed
@@ -89,6 +100,7 @@ def build(
     for entry, sheet in zip(entries, sheets, strict=True):
         with entry.checking():
             me = enlist(fight, sheet, list(sides).index(fold(sheet.side)), Tactics())
+        start_worn(entry, me)
         for path, formula in sheet.find_all(Formula):
             with entry.checking(*path):
                 formula.value(me.stats)
@@ -102,7 +114,7 @@ def build(
         with entry.checking("tactics"):
             given = entry.table.get("tactics", [])
             me.tactics = read_tactics(fight, me, given, [*system.effects, *effects])
-    return Encounter(document.name, tuple(sides.values()), fight)
+    return Encounter(document.name, tuple(sides.values()), fight, tuple(e.table for e in entries))
 
 
 def _system_of(top: Entry) -> System:

@@ -11,7 +11,7 @@ from affray.encounter.document import Document
 from affray.encounter.overrides import Override, has_named, split_owner
 from affray.engine.keys import read_name, read_number
 from affray.errors import AffrayError, KeyPath
-from affray.words import fold
+from affray.words import fold, quoted, suggest
 
 
 @dataclass
@@ -59,15 +59,9 @@ def _keys(node: object) -> Any:
 
 def roster(top: Entry, rules: Entry, overrides: Sequence[Override]) -> list[Entry]:
     """One entry for each fighter. Overrides of the rules are applied to `rules` on the way."""
-    tables = top.table.get("fighters")
-    with top.checking("fighters"):
-        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
-            raise AffrayError(
-                "there is no list of fighters",
-                "Start each fighter with a line that says [[fighters]], in double brackets.",
-            )
-        _within_limit(len(tables))
-    listed = [_entry(top.document, index, table) for index, table in enumerate(tables)]
+    files = [Entry(each, (), "", deepcopy(each.tables)) for each in top.document.included]
+    files += [top] if "fighters" in top.table or not files else []
+    listed = [entry for file in files for entry in _listed(file)]
     counts = [each for each in overrides if fold(each.path.rpartition(".")[2]) == "count"]
     _apply(counts, listed, rules)
     fighters: list[Entry] = []
@@ -76,6 +70,18 @@ def roster(top: Entry, rules: Entry, overrides: Sequence[Override]) -> list[Entr
             fighters += _copies(entry, len(fighters))
     _apply([each for each in overrides if each not in counts], fighters, rules)
     return fighters
+
+
+def _listed(top: Entry) -> list[Entry]:
+    tables = top.table.get("fighters")
+    with top.checking("fighters"):
+        if not (isinstance(tables, list) and tables and all(isinstance(t, dict) for t in tables)):
+            raise AffrayError(
+                "there is no list of fighters",
+                "Start each fighter with a line that says [[fighters]], in double brackets.",
+            )
+        _within_limit(len(tables))
+    return [_entry(top.document, index, table) for index, table in enumerate(tables)]
 
 
 def _within_limit(fighters: int) -> None:
@@ -123,3 +129,13 @@ def _apply(overrides: Sequence[Override], fighters: list[Entry], rules: Entry) -
         except AffrayError as error:
             error.place = override.place
             raise
+
+
+def named_table(document: Document, name: str) -> dict[str, Any]:
+    """The table of one fighter, or of one of a group."""
+    listed = _listed(Entry(document, (), "", deepcopy(document.tables)))
+    for entry in listed:
+        if fold(entry.title) == fold(name):
+            return {key: value for key, value in entry.table.items() if key != "count"}
+    fix = suggest(name, (entry.title for entry in listed))
+    raise AffrayError(f"there is no fighter called {quoted(name)}", fix, place=document.name)

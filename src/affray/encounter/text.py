@@ -32,17 +32,26 @@ _PIECES = re.compile(
 _FENCE = re.compile(r"(?im)^[^\S\n]*(```\w*|\[code(=\w+)?\])|(```|\[/code\])[^\S\n]*$")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
+    """One more than the limit, at most."""
     try:
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            return file.read(limit + 1)
     except OSError as error:
         raise AffrayError(f"cannot read it: {error.strerror}", "Check the path.") from None
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path, limits.FILE_BYTES)
     if len(data) > limits.FILE_BYTES:
         raise AffrayError(
             f"the file is past the limit of {limits.FILE_BYTES // 10**6} MB",
             "Check that this is the encounter, and use `count` for fighters who are alike.",
         )
+    return decoded(data)
+
+
+def decoded(data: bytes) -> str:
     for start, kind in _NOT_TEXT.items():
         if data.startswith(start):
             raise AffrayError(f"this is {kind}, not plain text", _SAVE_AGAIN)

@@ -1,6 +1,6 @@
 """Rolls beside the fighting: overhearing, picking up a scent, reading an inscription."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import model_validator
 
@@ -15,6 +15,9 @@ from affray.errors import AffrayError
 
 class Check(HasEffect):
     """Rolled as the fighter joins the fight. A system adds how."""
+
+    # The keys that take SCORE and N when a game master calls `check FIGHTER SCORE against N`.
+    called_with: ClassVar[tuple[str, str]]
 
     hidden: bool = key("Whether the roll is left out of the narration, unless revealed.", False)
     reveals: Line = key("What a success tells.", "")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from copy import copy
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Any, NamedTuple, Self, dataclass_transform, get_type_hints
 
 from affray.dice.recorded import Rolled
@@ -47,20 +48,39 @@ class Event:
     def withholding(self, hidden: Collection[int]) -> Self:
         """This event, without the values of the fighters with these ids."""
         event = copy(self)
-        for name, hint in get_type_hints(type(self), include_extras=True).items():
-            value = getattr(self, name)
+        kind: type = type(self)
+        for name, value in vars(self).items():
             if isinstance(value, Event):
                 setattr(event, name, value.withholding(hidden))
-            for mark in getattr(hint, "__metadata__", ()):
-                if isinstance(mark, Reveals) and getattr(self, mark.whose).id in hidden:
-                    setattr(event, name, _withheld(value))
+        for name, whose in _revealing(kind):
+            if getattr(self, whose).id in hidden:
+                setattr(event, name, _withheld(getattr(self, name)))
         return event
+
+    def gives_away(self) -> set[int]:
+        """The ids of the fighters whose values it shows."""
+        kind: type = type(self)
+        inner = [value.gives_away() for value in vars(self).values() if isinstance(value, Event)]
+        return {getattr(self, whose).id for _, whose in _revealing(kind)}.union(*inner)
+
+
+@cache
+def _revealing(kind: type) -> list[tuple[str, str]]:
+    """Each field that gives a value away, with the field that holds its owner."""
+    return [
+        (name, mark.whose)
+        for name, hint in get_type_hints(kind, include_extras=True).items()
+        for mark in getattr(hint, "__metadata__", ())
+        if isinstance(mark, Reveals)
+    ]
 
 
 def _withheld(value: Any) -> Any:
     if isinstance(value, tuple):
         parts = map(_withheld, value)
         return tuple(parts) if type(value) is tuple else type(value)(*parts)
+    if isinstance(value, str):
+        return "?"
     return Withheld(1) if isinstance(value, int) else value  # not 0, so no term drops from a sum
 
 

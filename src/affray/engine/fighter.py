@@ -41,6 +41,7 @@ class Fighter:
     pools: list[Pool] = field(default_factory=list)
     health: int = 0
     max_health: int = 0
+    extra_health: int = 0  # what the game master adds to the maximum
     standing: bool = True
     position: int = 0
 

@@ -16,7 +16,7 @@ from affray.engine.effects import (
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter, Pool
 from affray.engine.sheet import Sheet
-from affray.engine.state import AnyFight
+from affray.engine.state import AnyFight, Clock
 from affray.engine.system import DRAW, PAUSED
 from affray.errors import AffrayError
 
@@ -58,8 +58,10 @@ def enlist(fight: AnyFight, sheet: Sheet, side: int, tactics: Tactics) -> Fighte
 
 
 def begin(fight: AnyFight) -> None:
-    for me in fight.fighters:
-        fight.system.join(fight, me)
+    """Seat the fighters, unless the fight is taken up midway."""
+    if fight.round == 0:
+        for me in fight.fighters:
+            fight.system.join(fight, me)
 
 
 def advance(fight: AnyFight) -> bool:
@@ -90,6 +92,16 @@ def act(fight: AnyFight, action: Action) -> None:
             "Look for tactics that repeat a free action, or for that many attacks to answer.",
         )
     fight.system.apply(fight, me, action)
+
+
+def put_off_turn(fight: AnyFight) -> None:
+    """Hand back a turn in which nothing has been chosen yet, to be begun again later."""
+    me = fight.fighters[fight.turn]
+    for index, timed in enumerate(fight.effects):
+        if timed.watched == me.id and timed.clock == Clock.TURNS:
+            fight.effects[index] = timed._replace(left=timed.left + 1)
+    fight.order.put_back(fight, me)
+    fight.turn = NOBODY
 
 
 def _begin_turn(fight: AnyFight) -> None:

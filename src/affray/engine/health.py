@@ -88,7 +88,7 @@ def heal(fight: AnyFight, me: Fighter, amount: int, cause: Event) -> None:
 
 def set_max_health(fight: AnyFight, me: Fighter, maximum: int) -> None:
     """Change the maximum, which is at least 1. Damage taken stays taken, and so may be fatal."""
-    before, me.max_health = me.max_health, max(1, maximum)
+    before, me.max_health = me.max_health, max(1, maximum + me.extra_health)
     if me.max_health == before or not me.standing:
         me.health = min(me.health, me.max_health)
         return

@@ -119,6 +119,19 @@ def read_number(value: object, low: int = -limits.NUMBER, high: int = limits.NUM
     return number
 
 
+def read_option(name: str, value: object, low: int, high: int) -> int | None:
+    """A number that a function or a flag may be given."""
+    try:
+        return None if value is None else read_number(value, low, high)
+    except AffrayError as error:
+        error.place = name
+        raise
+
+
+def read_seed(value: object) -> int | None:
+    return read_option("seed", value, -(2**63), 2**64 - 1)
+
+
 def between(low: int, high: int) -> BeforeValidator:
     """Marks an `int` as a whole number in this range."""
     return BeforeValidator(lambda value: read_number(value, low, high))

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from affray.engine.actions import NOBODY
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
+from affray.engine.hints import out_of_line
 
 if TYPE_CHECKING:
     from affray.engine.state import AnyFight
@@ -25,6 +26,24 @@ class TurnOrder:
     def expect_no_latecomers(self) -> None:
         """Forget what only they would need, so that more fights count as the same."""
 
+    # The rest is for the referee, and is never compiled.
+
+    def coming(self, fight: AnyFight) -> list[int]:
+        """Whose turns follow this one, as things stand: each standing fighter at most once."""
+        raise NotImplementedError
+
+    def has_place(self, me: Fighter) -> bool:
+        """If not, a fighter who is raised again must join anew."""
+        raise NotImplementedError
+
+    def put_back(self, fight: AnyFight, me: Fighter) -> None:
+        """Take back `next_turn`, which has just named this fighter."""
+        raise NotImplementedError
+
+    def put_next(self, fight: AnyFight, me: Fighter) -> str:
+        """Bring a fighter's next turn before all others, this once; or say why not."""
+        raise NotImplementedError
+
 
 class Seat(NamedTuple):
     fighter: int
@@ -32,13 +51,21 @@ class Seat(NamedTuple):
     tiebreak: int
 
 
+class Jump(NamedTuple):
+    """A seat that has moved up for one round."""
+
+    fighter: int
+    behind: int  # whom it usually follows
+
+
 class DrewLots(Event):
     who: Fighter
     place: int
-    among: int
+    rivals: list[Fighter]
 
     def sentence(self) -> str:
-        return f"{self.who.name} ties for the order, and draws lot {self.place} of {self.among}."
+        among = len(self.rivals) + 1
+        return f"{self.who.name} ties for the order, and draws lot {self.place} of {among}."
 
 
 @dataclass(slots=True)
@@ -47,6 +74,7 @@ class Initiative(TurnOrder):
 
     seats: list[Seat] = field(default_factory=list)
     place: int = 0  # the next seat to act
+    jumps: list[Jump] = field(default_factory=list)
 
     def seat(self, fight: AnyFight, me: Fighter, score: int, tiebreak: int = 0) -> None:
         """Higher scores act first, then higher tiebreaks, and the rest is by lot."""
@@ -58,7 +86,7 @@ class Initiative(TurnOrder):
                 tied += 1
         if tied:  # an even chance of each place makes every order of the tied as likely
             drawn = fight.dice.lot(tied + 1)
-            fight.note(DrewLots(me, drawn + 1, tied + 1))
+            fight.note(DrewLots(me, drawn + 1, self._seated(fight)[place : place + tied]))
             place += drawn
         self.seats.insert(place, Seat(me.id, score, tiebreak))
         if place < self.place:
@@ -69,7 +97,7 @@ class Initiative(TurnOrder):
             self.seats[place] = Seat(seat.fighter, 0, 0)
 
     def begin_round(self, fight: AnyFight) -> None:
-        self.place = 0
+        self._from_the_top()
 
     def next_turn(self, fight: AnyFight) -> int:
         while self.place < len(self.seats):
@@ -78,6 +106,51 @@ class Initiative(TurnOrder):
             if fight.fighters[fighter].standing:
                 return fighter
         return NOBODY
+
+    def coming(self, fight: AnyFight) -> list[int]:
+        now = self._seated(fight)
+        usual = replace(self, seats=list(self.seats), jumps=list(self.jumps))
+        usual._from_the_top()
+        order = [*now[self.place :], *usual._seated(fight)]
+        return list(dict.fromkeys(me.id for me in order if me.standing))
+
+    def has_place(self, me: Fighter) -> bool:
+        return True
+
+    def put_back(self, fight: AnyFight, me: Fighter) -> None:
+        self.place = self._place_of(me.id)
+
+    def put_next(self, fight: AnyFight, me: Fighter) -> str:
+        if self._place_of(me.id) < self.place:
+            return f"{me.name} has no turn left in this round"
+        self._move_up(me)
+        return ""
+
+    def _move_up(self, me: Fighter) -> None:
+        place = self._place_of(me.id)
+        if place != self.place:
+            self.jumps.append(Jump(me.id, self.seats[place - 1].fighter if place else NOBODY))
+            self.place -= place < self.place
+            self.seats.insert(self.place, self.seats.pop(place))
+
+    def _from_the_top(self) -> None:
+        self.place = 0
+        while self.jumps:
+            self._move_back(self.jumps.pop())
+
+    @out_of_line
+    def _move_back(self, jump: Jump) -> None:
+        seat = self.seats.pop(self._place_of(jump.fighter))
+        self.seats.insert(self._place_of(jump.behind) + 1, seat)
+
+    def _place_of(self, fighter: int) -> int:
+        for place, seat in enumerate(self.seats):
+            if seat.fighter == fighter:
+                return place
+        return -1
+
+    def _seated(self, fight: AnyFight) -> list[Fighter]:
+        return [fight.fighters[seat.fighter] for seat in self.seats]
 
 
 @dataclass(slots=True)
@@ -90,7 +163,7 @@ class Slots(Initiative):
     pool: int = 0
 
     def begin_round(self, fight: AnyFight) -> None:
-        self.place = 0
+        self._from_the_top()
         for fighter in fight.fighters:
             fighter.pools[self.pool].refill()
 
@@ -104,3 +177,19 @@ class Slots(Initiative):
                 fighter.pools[self.pool].left -= 1
                 return fighter.id
         return NOBODY
+
+    def coming(self, fight: AnyFight) -> list[int]:
+        seated = self._seated(fight)
+        now = [me for me in seated[self.place :] + seated if me.pools[self.pool].left]
+        return list(dict.fromkeys(me.id for me in now + seated if me.standing))
+
+    def put_back(self, fight: AnyFight, me: Fighter) -> None:
+        self.place = self._place_of(me.id)
+        slots = me.pools[self.pool]
+        slots.left = min(slots.left + 1, slots.size)
+
+    def put_next(self, fight: AnyFight, me: Fighter) -> str:
+        if not me.pools[self.pool].left:
+            return f"{me.name} has no slot left in this round"
+        self._move_up(me)
+        return ""

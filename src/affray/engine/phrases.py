@@ -1,7 +1,7 @@
 """From typed words to orders, and from actions back to words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
@@ -40,13 +40,17 @@ def spell(fight: AnyFight, me: Fighter, action: Action, pick: Pick = Pick.USUAL)
     return " ".join(words)
 
 
-def read_order(fight: AnyFight, me: Fighter, text: str) -> Order:
-    """Read a command of this fighter's. Any word may be cut short, and a whole one beats that."""
+def read_order(fight: AnyFight, me: Fighter, text: str, unseen: Collection[int] = ()) -> Order:
+    """Read a command of this fighter's. Any word may be cut short, and a whole one beats that.
+
+    The `unseen` fighters cannot be named, and no message names them.
+    """
     if len(text) > limits.COMMAND_LENGTH:
         raise InvalidCommandError(
             f"the command is past the limit of {limits.COMMAND_LENGTH:,} characters", "Shorten it."
         )
-    reader = _Reader(fight, me, text.split())
+    names = {other.name: other.id for other in fight.fighters if other.id not in unseen}
+    reader = _Reader(fight, me, names, text.split())
     readings = list(reader.readings())
     if not readings:
         raise reader.error()
@@ -89,6 +93,7 @@ class _Reader:
 
     fight: AnyFight
     me: Fighter
+    fighters: Mapping[str, int]
     words: list[str]
     misses: list[_Miss] = field(default_factory=list)
 
@@ -146,10 +151,9 @@ class _Reader:
                 for way, at, cut in expect("a move goes toward or away, not", _WAYS):
                     yield now.filled(at, cut, way=way)
             case Target():
-                names = {fighter.name: fighter.id for fighter in self.fight.fighters}
-                for target, at, cut in expect("there is no fighter called", names):
+                for target, at, cut in expect("there is no fighter called", self.fighters):
                     yield now.filled(at, cut, target=target)
-                yield from self._picks(now, names)
+                yield from self._picks(now)
             case Amount():
                 yield from self._amounts(command, part, now)
         if isinstance(part, Target | Amount) or getattr(part, "optional", False):
@@ -157,12 +161,11 @@ class _Reader:
 
     def _is_name(self, at: int) -> bool:
         """Whether a fighter is named here, which beats reading `7` as a distance."""
-        names = {fighter.name: None for fighter in self.fight.fighters}
-        return any(not cut for _, _, cut in self._names(names, at))
+        return any(not cut for _, _, cut in self._names(self.fighters, at))
 
-    def _picks(self, now: _Reading, names: Mapping[str, int]) -> Iterator[_Reading]:
+    def _picks(self, now: _Reading) -> Iterator[_Reading]:
         word = fold("".join(self.words[now.at : now.at + 1]))
-        if word in _PICKS and word not in map(fold, names):
+        if word in _PICKS and word not in map(fold, self.fighters):
             yield now.filled(now.at + 1, False)._replace(
                 order=replace(now.order, pick=_PICKS[word])
             )

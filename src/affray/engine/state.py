@@ -99,17 +99,17 @@ class FightState(Generic[F, S]):
 
     def roll_pool(self, count: int, scoring: Scoring, label: int, roller: Fighter) -> int:
         """Net successes, never below 0. Effects add dice before the pool is clamped."""
+        self.dice.announce(label, roller.id)
         count = max(0, count + self.roll_bonus(label, roller))
         if count > limits.DICE:
             raise AffrayError(
                 f"a pool of {count:,} is past the limit of {limits.DICE:,} dice a roll",
                 "Use smaller numbers.",
             )
-        self.dice.announce(label, roller.id)
         return self.dice.result(self.dice.successes(count, scoring), 0)
 
     def roll_bonus(self, label: int, roller: Fighter) -> int:
-        bonus = 0
+        bonus = self.dice.modifier(label, roller.id)
         for timed in self.effects:
             if timed.bearer == roller.id:
                 for change in timed.effect.rolls:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 
 from affray.engine.actions import Action, Aim
 from affray.engine.commands import Command
+from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.settings import Rule, Settings
 from affray.engine.sheet import Sheet
 
 if TYPE_CHECKING:
+    from affray.engine.checks import Check
     from affray.engine.state import AnyFight
 
 # A fight's result is the index of the winning side, or one of these.
@@ -36,6 +38,10 @@ def _no_objection(fight: AnyFight, me: Fighter, action: Action, target: Fighter)
     return ""
 
 
+def _no_remarks(fight: AnyFight, me: Fighter) -> list[Event]:
+    return []
+
+
 def _whose_turn(fight: AnyFight) -> int:
     return fight.turn
 
@@ -52,7 +58,7 @@ def last_side_standing(fight: AnyFight) -> int:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class System:
-    """A game. Its functions are plain Python, and all but `enlist` are also compiled."""
+    """A game. Its functions are plain Python, and most are also compiled."""
 
     name: str
     title: str
@@ -70,8 +76,9 @@ class System:
     low_rolls: tuple[str, ...] = ()  # those on which low is good for the roller
     pools: tuple[str, ...] = ()
     effects: tuple[str, ...] = ()  # those that the rules themselves start, for tactics to test
+    carried: tuple[str, ...] = ()  # a fighter's fields that go back to the sheet after a fight
 
-    # (sheet, settings): a new fighter.
+    # (sheet, settings): a new fighter. It is not compiled.
     enlist: Callable[[Any, Any], Fighter]
     # Work out maximum health, pools and all else that follows from `me.stats`.
     derive: Hook
@@ -104,3 +111,10 @@ class System:
     settle: Hook = _nothing
     # (fight): the result, asked whenever someone falls.
     winner: Callable[[Any], int] = last_side_standing
+
+    # For the referee alone, and not compiled.
+    # (fight, me): what a fighter's status should say beside health, pools and effects.
+    remarks: Callable[[Any, Any], list[Event]] = _no_remarks
+    # The game's own kind of check, and (fight, me, check) to roll one that a game master calls.
+    check: type[Check] | None = None
+    roll_check: Callable[[Any, Any, Any], None] | None = None

@@ -12,7 +12,7 @@ from affray.errors import AffrayError
 from affray.words import fold, quoted, suggest
 
 
-def _read_rows(
+def read_rows(
     given: object, known: Sequence[str], noun: str, read: Callable[[object], int]
 ) -> dict[str, int]:
     if not isinstance(given, Mapping):
@@ -37,7 +37,7 @@ def table_of(defaults: Mapping[Any, int]) -> Any:
         return sample.read(value) if isinstance(sample, Keyword) else read_number(value, low=0)
 
     def read(given: object, _: ValidationInfo) -> tuple[int, ...]:
-        return tuple((rows | _read_rows(given, list(rows), "key", read_row)).values())
+        return tuple((rows | read_rows(given, list(rows), "key", read_row)).values())
 
     def write(values: tuple[int, ...]) -> dict[str, object]:
         words = (str(value) if isinstance(value, Keyword) else value for value in values)
@@ -63,7 +63,7 @@ def changes_to(
 
     def read(given: object, info: ValidationInfo) -> tuple[Change, ...]:
         known = names(info.context) if info.context else ()
-        numbers = _read_rows(given, known, noun, lambda value: read_number(value, low))
+        numbers = read_rows(given, known, noun, lambda value: read_number(value, low))
         stores = ("health", *info.context.pools) if info.context else ()
         return tuple(
             Change(n, known.index(n), amount, n in stores) for n, amount in numbers.items()

@@ -73,6 +73,24 @@ class Timeline(TurnOrder):
             self.fire(fight, entry)
         return NOBODY
 
+    def coming(self, fight: AnyFight) -> list[int]:
+        turns = sorted((entry for entry in self.entries if entry.item == A_TURN), key=precedence)
+        return [entry.owner for entry in turns if fight.fighters[entry.owner].standing]
+
+    def has_place(self, me: Fighter) -> bool:
+        return any(entry.owner == me.id and entry.item == A_TURN for entry in self.entries)
+
+    def put_back(self, fight: AnyFight, me: Fighter) -> None:
+        first = min((entry.base for entry in self.entries if entry.wait == 0), default=1) - 1
+        self.entries.append(Entry(0, first, me.id))
+
+    def put_next(self, fight: AnyFight, me: Fighter) -> str:
+        if not self.has_place(me):
+            return f"{me.name}'s turn is under way"
+        self.entries = [e for e in self.entries if e.owner != me.id or e.item != A_TURN]
+        self.put_back(fight, me)
+        return ""
+
     def _drop_the_fallen(self, fight: AnyFight, soonest: int) -> int:
         """Returns the least wait of those that are left, if that is less than `soonest`."""
         for index in range(len(self.entries) - 1, -1, -1):

@@ -1,1 +1,1 @@
-"""One real fight, with every die on show."""
+"""One real fight: every die on show, every command on record."""

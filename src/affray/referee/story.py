@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from affray.analysis.stalemate import Watch, why_stuck
-from affray.dice.recorded import TypedFace
+from affray.dice.typed import TypedFace
 from affray.encounter.encounter import Encounter
 from affray.engine.flow import RoundBegan, TurnBegan, act, advance
 from affray.engine.state import AnyFight
 from affray.engine.system import PAUSED
 from affray.engine.tactics import choose
-from affray.referee.narration import Line, Status, begin_watched, dice_of, statuses, tell, winner_of
+from affray.referee.narration import Line, begin_watched, dice_of, tell
+from affray.referee.screen import Screen
+from affray.referee.statuses import Status, status_of, verdict_of, winner_of
 from affray.words import plural
 
 
@@ -44,24 +46,20 @@ def play_out(
         log.pop()
         watch.quiet_rounds += 1
     turns = [event.who.name for event in log if isinstance(event, TurnBegan)]
-    winner, lines = winner_of(encounter, fight), tell(fight, reveal)
-    ending, verdict = _ending(fight, winner, stuck)
+    lines = [line for _, line, _ in tell(fight) if reveal or not line.hidden]
+    winner, (ending, verdict) = winner_of(encounter, fight), _ending(encounter, fight, stuck)
     lines.append(Line("ending", verdict, []))
     if stuck or (ending == "draw" and watch.is_long_quiet):
         lines += [Line("reason", reason, []) for reason in why_stuck(fight)]
     unused = len(typed) - dice_of(fight).typed_used
-    fighters = statuses(encounter, fight)
+    fighters = [status_of(encounter, fight, me, Screen()) for me in fight.fighters]
     return Played(winner, ending, fight.round, seed, fighters, turns, lines, unused)
 
 
-def _ending(fight: AnyFight, winner: str | None, stuck: bool) -> tuple[str, str]:
+def _ending(encounter: Encounter, fight: AnyFight, stuck: bool) -> tuple[str, str]:
     rounds = plural(fight.round, "round")
-    if winner is not None:
-        return "won", f"Side {winner} wins in round {fight.round}."
     if stuck:
         return "stalemate", f"A draw after {rounds}: nobody can be hurt now, whatever the dice."
-    if not any(fighter.standing for fighter in fight.fighters):
-        return "draw", "A draw: nobody is left standing."
     if fight.result == PAUSED:
         return "stopped", f"Stopped after {rounds}, with the fight still open."
-    return "draw", f"A draw: the fight is still open after {rounds} (rules.max_rounds)."
+    return "won" if fight.result >= 0 else "draw", verdict_of(encounter, fight)

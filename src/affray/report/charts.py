@@ -1,18 +1,29 @@
 """Charts as PNG or SVG files, drawn offline."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import altair as alt
 
 from affray.errors import AffrayError
+from affray.referee.outlook import Turn
 from affray.report.dice import DiceOdds
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+_NAMES = ["blue", "red", "green", "pink", "orange", "cyan", "black"]
 _MOST_POINTS = 400
 _MOST_MARKED = 60
+
+
+def side_colours(sides: Sequence[str]) -> Any:
+    """A side called red is not drawn in blue."""
+    named = dict(zip(_NAMES, _COLOURS, strict=True))
+    taken = [named.get(side.lower()) for side in sides]
+    free = cycle([colour for colour in _COLOURS if colour not in taken] or _COLOURS)
+    return alt.Scale(domain=list(sides), range=[colour or next(free) for colour in taken])
 
 
 def dice_chart(results: Sequence[DiceOdds]) -> Any:
@@ -45,6 +56,30 @@ def dice_chart(results: Sequence[DiceOdds]) -> Any:
     subtitle = f"Estimated by sampling: {', '.join(sampled)}" if sampled else ""
     title = alt.Title(f"The odds of {', '.join(names)}", subtitle=subtitle, limit=800)
     return alt.hconcat(panel(bars, "exactly"), panel(lines, "at least"), title=title)
+
+
+def course_chart(turns: Sequence[Turn]) -> Any:
+    sides = list(dict.fromkeys(side for turn in turns for side in turn.wins))
+    rows = [
+        {"turn": turn.number, "side": side, "chance": chance}
+        for turn in turns
+        for side, chance in turn.wins.items()
+    ]
+    legend, few = alt.Legend(title="Side", orient="bottom"), len(turns) <= _MOST_MARKED
+    lines = alt.Chart(alt.InlineData(values=rows), width=620, height=280).encode(
+        alt.X("turn:Q", title="Turn", scale=alt.Scale(zero=False, nice=False)).axis(
+            tickMinStep=1, format="d", grid=False
+        ),
+        alt.Y("chance:Q", title="Chance of winning", scale=alt.Scale(domain=[0, 1])).axis(
+            format="%", tickCount=4
+        ),
+        alt.Color("side:N", scale=side_colours(sides), legend=legend),
+        alt.Shape("side:N", scale=alt.Scale(domain=sides), legend=legend),
+    )
+    error = max(turn.error for turn in turns)
+    subtitle = f"As each turn began, with tactics playing on. Simulated, to within {error:.1%}."
+    lines = lines.mark_line(point=alt.OverlayMarkDef(size=48 if few else 12))
+    return lines.properties(title=alt.Title("Who was winning, turn by turn", subtitle=subtitle))
 
 
 def _points(odds: DiceOdds) -> list[dict[str, Any]]:

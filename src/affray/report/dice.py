@@ -12,6 +12,7 @@ from affray.dice.describing import describe
 from affray.dice.expression import Expression
 from affray.dice.rolling import Roller
 from affray.report.layout import bar, paragraph, percent, table
+from affray.report.markup import for_spreadsheets
 from affray.words import plural
 
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -152,7 +153,6 @@ def as_csv(results: Sequence[DiceOdds]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["expression", "total", "exactly", "at least", "at most", "method"])
     for odds in results:
-        # A spreadsheet would run a cell that starts like a formula.
-        name = "'" * (odds.expression[0] in "=+-@") + odds.expression
+        name = for_spreadsheets(odds.expression)
         writer.writerows([name, *row, odds.method] for row in odds.rows())
     return text.getvalue()

@@ -1,5 +1,6 @@
 """What `new` writes: a system's example duel, with all else that it could say in comments."""
 
+from affray.encounter.loading import ROSTER_KEYS
 from affray.encounter.registry import examples_of
 from affray.engine.system import System
 from affray.report.declaration import keys_of, settings_of
@@ -18,7 +19,8 @@ def starter(system: System) -> str:
     ]
     for key in keys_of(system.sheet):
         lines += _comment(f"{key.name}{' (required)' * key.required}: {key.help}")
-    lines += _comment("count: Makes so many alike, numbered from 1.")
+    for name in ("count", "wounds", "spent"):
+        lines += _comment(f"{name}: {ROSTER_KEYS[name]}")
     lines += _comment(
         "tactics: A list of commands, of which the first legal one is taken. Without it, a "
         "fighter plays sensibly. The commands are: "

@@ -5,7 +5,8 @@ from itertools import product
 import pytest
 
 import affray
-from affray.dice.recorded import RecordedDice, read_faces
+from affray.dice.recorded import RecordedDice
+from affray.dice.typed import read_faces
 from affray.engine import Clock, Effect, Scoring, Timed, Vocabulary, add_effect
 from tests.staging import JAB, adaptation, adaptation_tables, dexterity, error_from
 
@@ -151,7 +152,7 @@ def test_pool_is_clamped_once_after_all_its_changes():
 
 def test_preview_gives_an_attacks_exact_chances():
     fight = adaptation({"abilities": {"brawl": 1}}, {"abilities": {"athletics": 0}})
-    assert fight.chances("use Jab B") == {0: Fraction(3, 4), 1: Fraction(1, 4)}
+    assert fight.losses("use Jab B") == {0: Fraction(3, 4), 1: Fraction(1, 4)}
 
 
 def test_pool_past_the_limit_is_refused():
@@ -168,7 +169,7 @@ def test_hidden_roll_can_reveal_and_the_cheat_changes_only_the_display(faces, fo
     plain, cheat = (affray.run(tables, dice=faces, seed=1, reveal=r) for r in (False, True))
     assert ("A finds out: Smoke." in str(plain), "A has Scent" in str(plain)) == (found, found)
     assert "rolls Scent" not in str(plain.to_dict())
-    assert cheat.events[0].text.startswith("(Hidden) A rolls Scent")
+    assert str(cheat).lstrip().startswith("(Hidden) A rolls Scent")
     assert cheat.events[1:] == plain.events
 
 

@@ -56,7 +56,7 @@ def test_apl_is_one_for_each_full_ten(value, apl):
 )
 def test_d10_plus_3_against_7_hits_60_percent_or_70_if_ties_hit(ties_hit, chance):
     fight = celestial({"strength": 30}, SHIELD_7, ties_hit=ties_hit)
-    assert 1 - fight.chances("attack B")[0] == chance
+    assert 1 - fight.losses("attack B")[0] == chance
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from affray.dice.recorded import read_faces
+from affray.dice.typed import read_faces
 from affray.encounter.loading import load
 from affray.engine.flow import advance
 from affray.referee.narration import begin_watched

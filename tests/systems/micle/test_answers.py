@@ -38,7 +38,7 @@ def test_ladder_of_dodges_has_no_gap_and_a_tie_is_the_attackers(margins, taken):
 
 def test_basic_attack_never_lands_in_full_on_an_equal():
     twelfths = {
-        loss: chance * 12 for loss, chance in micle({"strength": 40}).chances("melee B").items()
+        loss: chance * 12 for loss, chance in micle({"strength": 40}).losses("melee B").items()
     }
     assert twelfths == {35: 5, 30: 5, 20: 2}
 
@@ -60,7 +60,7 @@ def test_technique_against_equal_speed_is_dodged_55_44_20_and_1_in_120():
 def test_speed_lead_that_a_full_dodge_needs(command, possible, certain):
     def full_dodge(lead):
         shot = {"name": "Shot", "damage": 40, "speed": 30}
-        return micle({"techniques": [shot]}, {"speed": 30 + lead}).chances(command).get(0, 0)
+        return micle({"techniques": [shot]}, {"speed": 30 + lead}).losses(command).get(0, 0)
 
     assert full_dodge(possible - 1) == 0 < full_dodge(possible) <= Fraction(1, 12)
     assert full_dodge(certain - 1) < full_dodge(certain) == 1

@@ -296,7 +296,7 @@ def test_armours_win_leaves_no_opening_but_a_negative_offence_does(model, faces)
 )
 def test_chance_to_hit(ours, theirs, chance):
     fight = realms(abilities(DEX=ours) | {"weapon": "needle"}, abilities(DEX=theirs))
-    assert 1 - fight.chances("attack B").get(0, 0) == Fraction(chance)
+    assert 1 - fight.losses("attack B").get(0, 0) == Fraction(chance)
 
 
 def test_hit_bonus_and_conditions_change_the_hit_roll():

@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from affray.engine import System
-from affray.systems.adaptation import rules
+from affray.systems.adaptation import castings, pools, rules
 from affray.systems.adaptation.commands import COMMANDS
 from affray.systems.adaptation.reference import RULES
 from affray.systems.adaptation.settings import STUNNED, Settings
-from affray.systems.adaptation.sheet import Sheet, Stat
+from affray.systems.adaptation.sheet import Check, Sheet, Stat
 from affray.systems.adaptation.state import Roll
 from affray.systems.adaptation.tactic import tactic
 
@@ -36,4 +36,7 @@ SYSTEM = System(
     target_refusal=rules.target_refusal,
     apply=rules.apply,
     tactic=tactic,
+    remarks=castings.remarks,
+    check=Check,
+    roll_check=pools.roll_check,
 )

@@ -1,10 +1,12 @@
 """Castings: entries on the Timeline that fire by themselves while their caster goes on acting."""
 
 from affray.engine import (
+    A_TURN,
     NOBODY,
     Because,
     Clock,
     Entry,
+    Event,
     Timed,
     add_effect,
     bestow,
@@ -13,7 +15,14 @@ from affray.engine import (
     heal,
     start_effect,
 )
-from affray.systems.adaptation.events import Cast, CastingFired, CastingLapsed, Delayed, RolledStun
+from affray.systems.adaptation.events import (
+    Cast,
+    CastingFired,
+    CastingLapsed,
+    Delayed,
+    RolledStun,
+    UnderWay,
+)
 from affray.systems.adaptation.pools import wound
 from affray.systems.adaptation.settings import Settings, Timing
 from affray.systems.adaptation.sheet import Casting, Whom
@@ -30,6 +39,14 @@ def is_under_way(fight: Fight, me: Fighter, item: int) -> bool:
         if entry.owner == me.id and entry.item == item:
             return True
     return False
+
+
+def remarks(fight: Fight, me: Fighter) -> list[Event]:
+    return [
+        UnderWay(me.sheet.castings[entry.item].name, entry.wait)
+        for entry in fight.order.entries
+        if entry.owner == me.id and entry.item != A_TURN
+    ]
 
 
 def falls_on(me: Fighter, casting: Casting, target: int, other: Fighter) -> bool:

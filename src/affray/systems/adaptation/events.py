@@ -145,6 +145,14 @@ class Cast(Event):
         return f"{self.who.name} casts {self.name}, which comes up in {self.wait} steps."
 
 
+class UnderWay(Event):
+    name: str
+    wait: int
+
+    def sentence(self) -> str:
+        return f"{self.name} comes up in {self.wait} steps"
+
+
 class CastingFired(Event):
     who: Fighter
     name: str

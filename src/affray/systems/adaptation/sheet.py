@@ -127,6 +127,8 @@ class Casting(Ability):
 
 
 class Check(engine.Check):
+    called_with = ("roll", "needs")
+
     hidden: bool = key("Whether the roll is left out of the narration, unless revealed.", True)
     roll: FormulaKey = key("The pool, such as 'perception + alertness'.")
     difficulty: Difficulty | None = key("In place of the setting.", None)

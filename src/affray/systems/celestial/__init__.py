@@ -36,4 +36,5 @@ SYSTEM = System(
     target_refusal=rules.target_refusal,
     apply=rules.apply,
     tactic=tactic,
+    remarks=rules.remarks,
 )

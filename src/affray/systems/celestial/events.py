@@ -24,6 +24,14 @@ class SpentPoints(Event):
         return f"{self.who.name} spends {self.cost} AP on {action}, leaving {self.left}."
 
 
+class HasPoints(Event):
+    who: Fighter
+    left: Own
+
+    def sentence(self) -> str:
+        return f"{self.left} AP left"
+
+
 class Attacked(Event):
     who: Fighter
     target: Fighter

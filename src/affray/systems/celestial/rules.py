@@ -5,6 +5,7 @@ from affray.engine import (
     Action,
     Aim,
     Clock,
+    Event,
     Timed,
     Way,
     add_effect,
@@ -21,7 +22,13 @@ from affray.engine import (
     set_max_health,
 )
 from affray.systems.celestial.commands import Verb, name_of
-from affray.systems.celestial.events import Channelled, PowerRoll, RolledReaction, SpentPoints
+from affray.systems.celestial.events import (
+    Channelled,
+    HasPoints,
+    PowerRoll,
+    RolledReaction,
+    SpentPoints,
+)
 from affray.systems.celestial.settings import Settings
 from affray.systems.celestial.sheet import DURABILITY, Attribute, Power, Stat, When
 from affray.systems.celestial.state import Fight, Fighter, Roll
@@ -58,6 +65,10 @@ def begin_turn(fight: Fight, me: Fighter) -> None:
 
 def ap_left(fight: Fight, me: Fighter) -> int:
     return max(0, me.stats[Stat.AP] - fight.ap_spent)
+
+
+def remarks(fight: Fight, me: Fighter) -> list[Event]:
+    return [HasPoints(me, ap_left(fight, me))] if fight.turn == me.id else []
 
 
 def cost_of(me: Fighter, action: Action) -> int:

@@ -37,4 +37,5 @@ SYSTEM = System(
     apply=rules.apply,
     tactic=tactic,
     settle=settle,
+    remarks=rules.remarks,
 )

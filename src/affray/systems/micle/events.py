@@ -57,6 +57,18 @@ class UsedTechnique(Event):
         )
 
 
+class Waiting(Event):
+    who: Fighter
+    name: str
+    damage: Own
+    speed: Own
+
+    def sentence(self) -> str:
+        return (
+            f"must answer {self.who.name}'s {self.name} (damage {self.damage}, speed {self.speed})"
+        )
+
+
 class Dodged(Event):
     who: Fighter
     speed: Own

@@ -5,6 +5,7 @@ from affray.engine import (
     NOBODY,
     Action,
     Aim,
+    Event,
     Way,
     cannot_go,
     cannot_move,
@@ -18,6 +19,7 @@ from affray.engine import (
 from affray.systems.micle.answering import answer, answer_refusal, reduction_for
 from affray.systems.micle.attacking import blast, declare, melee, throw, use_technique
 from affray.systems.micle.commands import Verb, is_answer
+from affray.systems.micle.events import Waiting
 from affray.systems.micle.settings import Settings, Size, TurnOrder
 from affray.systems.micle.sheet import Drain, Kind, Sheet, Stat
 from affray.systems.micle.state import Fight, Fighter
@@ -74,6 +76,13 @@ def end_turn(fight: Fight, me: Fighter) -> None:
 @out_of_line
 def _take(fight: Fight, me: Fighter) -> None:
     answer(fight, me, Action(Verb.TAKE))
+
+
+def remarks(fight: Fight, me: Fighter) -> list[Event]:
+    return [
+        Waiting(fight.fighters[attack.attacker], attack.name, attack.damage, attack.speed)
+        for attack in me.waiting
+    ]
 
 
 def offer(fight: Fight, me: Fighter) -> list[Action]:

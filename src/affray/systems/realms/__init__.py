@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from affray.engine import System
-from affray.systems.realms import acting, character, rounds, rules
+from affray.systems.realms import acting, character, negotiations, rounds, rules
 from affray.systems.realms.commands import COMMANDS
 from affray.systems.realms.reference import RULES
 from affray.systems.realms.settings import Settings
-from affray.systems.realms.sheet import Sheet
+from affray.systems.realms.sheet import Negotiation, Sheet
 from affray.systems.realms.state import Fight, Roll
 from affray.systems.realms.tactic import settle, tactic
 from affray.systems.realms.terms import Spend, Stat
@@ -25,6 +25,7 @@ SYSTEM = System(
     stats=Stat.words(),
     rolls=Roll.words(),
     pools=Spend.words(),
+    carried=("fortitude",),
     enlist=character.enlist,
     derive=character.derive,
     join=rounds.join,
@@ -40,4 +41,7 @@ SYSTEM = System(
     apply=acting.apply,
     tactic=tactic,
     settle=settle,
+    remarks=rounds.remarks,
+    check=Negotiation,
+    roll_check=negotiations.negotiate,
 )

@@ -178,6 +178,16 @@ class LeftOpening(Event):
         )
 
 
+class HasOpening(Event):
+    target: Fighter
+    amount: int
+    ripe: bool
+
+    def sentence(self) -> str:
+        when = "this" if self.ripe else "next"
+        return f"an opening of {self.amount} on {self.target.name}, {when} round"
+
+
 class LostResolve(Event):
     who: Fighter
     amount: int

@@ -1,8 +1,8 @@
 """What happens around the actions: joining, leaving, and the ends of turns, rounds and fights."""
 
-from affray.engine import limits
+from affray.engine import Event, limits
 from affray.systems.realms.blows import land, roll_defence
-from affray.systems.realms.events import GainedFortitude, RolledFirstStrike
+from affray.systems.realms.events import GainedFortitude, HasOpening, RolledFirstStrike
 from affray.systems.realms.models import group
 from affray.systems.realms.negotiations import negotiate
 from affray.systems.realms.settings import GroupDefense
@@ -59,6 +59,14 @@ def finish(fight: Fight) -> None:
         if me.standing and 100 * me.health <= fight.rules.fortitude_percent * me.max_health:
             me.fortitude += 1
             fight.note(GainedFortitude(me, me.fortitude))
+
+
+def remarks(fight: Fight, me: Fighter) -> list[Event]:
+    return [
+        HasOpening(fight.fighters[opening.striker], opening.amount, opening.ripe)
+        for opening in fight.openings
+        if opening.opponent == me.id
+    ]
 
 
 def chooser(fight: Fight) -> int:

@@ -128,6 +128,8 @@ class Condition(Keys):
 class Negotiation(engine.Check):
     """It rolls d(score) against d(against). No dice are rolled if the result is plain."""
 
+    called_with = ("score", "against")
+
     score: FormulaKey = key("What the character brings to it, such as 'INT'.")
     against: Count = key("How hard it is.")
     decided: bool = key("Whether it follows from the character's decision, as a Decider.", False)

@@ -23,6 +23,7 @@ from affray.systems.realms.blows import avoider, dice_of, divine_bonus, hitter, 
 from affray.systems.realms.character import has_skill, in_battle, knows
 from affray.systems.realms.commands import Verb
 from affray.systems.realms.models.multiplicative import scales_with_mana
+from affray.systems.realms.rounds import end_round
 from affray.systems.realms.rules import aim, extra_slots, refusal, setup_time
 from affray.systems.realms.settings import GroupDefense, Model
 from affray.systems.realms.state import Blow, Fight, Fighter, Kind
@@ -42,6 +43,8 @@ def tactic(fight: Fight, me: Fighter) -> Action:
 def settle(fight: Fight, target: Fighter) -> None:
     if fight.to_parry:
         apply(fight, target, tactic(fight, target))
+    if fight.piles:  # as if nobody added to them
+        end_round(fight)
 
 
 @out_of_line

@@ -1,0 +1,35 @@
+"""The options that commands share."""
+
+from json import dumps
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+Encounter = Annotated[str, Parameter(help="A file, or an example that `affray systems` lists.")]
+Set = Annotated[
+    list[str] | None,
+    Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
+]
+Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice.")]
+Fights = Annotated[int | None, Parameter(help="Simulate just so many fights.")]
+Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play the same fights.")]
+Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
+Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
+Format = Annotated[
+    Literal["text", "markdown", "bbcode", "html"], Parameter(help="How to mark up the narration.")
+]
+Db = Annotated[str | None, Parameter(help="The database of saved fights, in place of the usual.")]
+Auto = Annotated[
+    list[str] | None,
+    Parameter(help="A fighter or side that its tactics play. Repeat it.", json_list=False),
+]
+Hide = Annotated[
+    list[str] | None,
+    Parameter(
+        help="A fighter to hide from the players; 'Ogre health' for its numbers.", json_list=False
+    ),
+]
+
+
+def as_json(document: object) -> str:
+    return dumps(document, indent=2)

@@ -1,0 +1,88 @@
+"""What `fight` and `play` share: starting, finding and posting to saved fights."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from affray.encounter.encounter import Encounter
+from affray.encounter.loading import load, open_document
+from affray.encounter.registry import find_example
+from affray.encounter.roster import named_table
+from affray.errors import AffrayError
+from affray.fight import Fight, view_of
+from affray.referee import gate
+from affray.referee.deeds import Typed
+from affray.referee.exports import is_export
+from affray.referee.record import Record
+from affray.referee.store import Store
+
+_ADD_FROM = re.compile(
+    r"(?im)(?P<add>(?:^|;) *(?:gm:? +)?(?:secretly +)?add +)(?P<name>[^;{\n]+?) +from +"
+    r"(?P<file>[^;{\n]+?) *(?=;|$)"
+)
+
+
+class Start(NamedTuple):
+    encounter: str
+    changes: list[str]
+    seed: int | None
+    auto: list[str]
+    hide: list[str]
+
+    def begin(self, typed: Typed) -> Record:
+        record = gate.new_record(load(self.encounter, self.changes), self.seed)
+        gate.begin(record, self.post, typed)
+        return record
+
+    @property
+    def post(self) -> str:
+        hiding = [f"gm hide {name}" for name in self.hide]
+        return "\n".join(hiding + [f"gm autoplay {name} on" for name in self.auto])
+
+
+def with_sheets_read_in(post: str) -> str:
+    """`gm add Ogre from FILE` is spelt out here, so that a log never needs a file to replay."""
+
+    def read_in(words: re.Match[str]) -> str:
+        table = named_table(open_document(words["file"].strip("\"'")), words["name"])
+        return f"{words['add']}{table['name']} {json.dumps(table, ensure_ascii=False, default=str)}"
+
+    return _ADD_FROM.sub(read_in, post)
+
+
+@contextmanager
+def opened(name: str, db: str | None) -> Iterator[Fight]:
+    """A saved fight, or else an exported one, which is only read."""
+    with Store(db) as store:
+        if is_export(Path(name)) and not store.has(name):
+            yield Fight.load(name)
+        else:
+            name, record = store.open(name)
+            yield view_of(Fight, record, name)
+
+
+@contextmanager
+def encounter_or_fight(
+    name: str, changes: list[str] | None, db: str | None
+) -> Iterator[Encounter | Fight]:
+    """A file or an example comes before a saved fight of the same name."""
+    with Store(db) as store:
+        is_encounter = os.path.isfile(name) or find_example(name) is not None
+        is_fight = is_export(Path(name)) if is_encounter else store.has(name)
+    if not is_fight:
+        yield load(name, changes or ())
+        return
+    if changes:
+        raise AffrayError("--set does not reach into a fight", "Use `gm set`, and then undo it.")
+    with opened(name, db) as fight:
+        yield fight
+
+
+def notice(text: str) -> None:
+    sys.stdout.flush()
+    print(text, file=sys.stderr)

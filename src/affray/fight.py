@@ -1,0 +1,173 @@
+"""A refereed fight, for a game or a bot to drive. It lives in memory, and prints nothing."""
+
+import copy
+import os
+from dataclasses import asdict
+from typing import Any, Self, TypeVar
+
+from affray.dice.typed import Faces, read_faces
+from affray.encounter.encounter import Encounter
+from affray.encounter.loading import Source, loaded
+from affray.engine.keys import read_seed
+from affray.errors import AffrayError
+from affray.referee import gate
+from affray.referee.chances import Chance
+from affray.referee.exports import Exported, as_text, export, playable, read_export
+from affray.referee.narration import Line
+from affray.referee.record import SPECTATOR, Record
+from affray.referee.statuses import Status, winner_of
+from affray.referee.steps import AUTO_ONCE
+from affray.referee.views import Viewer
+from affray.report.board import board_text
+from affray.report.files import write_file
+from affray.report.posts import Post, log_of, post_of
+
+V = TypeVar("V", bound="View")
+
+
+class View:
+    """A fight as one seat sees it. It follows the fight as that goes on."""
+
+    _record: Record
+    _seat: str | None = None
+    _name = "fight"
+
+    @property
+    def _viewer(self) -> Viewer:
+        return Viewer(self._record, self._seat)
+
+    @property
+    def chooser(self) -> str | None:
+        """The name of whoever must choose now; None once the fight is over."""
+        return next(iter(self._viewer.order(self._record.bout())), None)
+
+    @property
+    def choices(self) -> list[str]:
+        """The legal commands. Where one takes an amount, others than those listed may be legal."""
+        return self._viewer.choices(self._record.bout())
+
+    @property
+    def winner(self) -> str | None:
+        """The winning side; None while the fight is open, and for a draw."""
+        bout = self._record.bout()
+        return winner_of(bout.encounter, bout.fight)
+
+    @property
+    def fighters(self) -> list[Status]:
+        return self._viewer.fighters(self._record.bout())
+
+    @property
+    def events(self) -> list[Line]:
+        """All that has happened, and has not been undone."""
+        return self._viewer.events()
+
+    @property
+    def hash(self) -> str:
+        """Publish this at the start, and the dice can be checked against it at the end."""
+        return self._record.setup.hash
+
+    def chances(self) -> dict[str, Chance]:
+        """For attacks and defences, by command: the chance that each `hurts`, and its `damage`."""
+        return self._viewer.chances()
+
+    def post(
+        self, *, turn: int | None = None, round: int | None = None, since: int | None = None
+    ) -> Post:
+        """The last command; or a turn or round, with -1 for the latest; or all from an entry on."""
+        viewer, asked = self._viewer, [each for each in (turn, round, since) if each is not None]
+        if len(asked) > 1:
+            raise AffrayError(
+                "a post is one turn, one round, or all since one entry", "Ask for one."
+            )
+        if turn is not None:
+            return post_of(viewer.turn(turn))
+        if round is not None:
+            return post_of(viewer.round(round))
+        return post_of(viewer.latest() if since is None else viewer.since(since))
+
+    def log(self) -> Post:
+        """Every entry, the undone ones too."""
+        return log_of(self._viewer.history(), self._viewer.board())
+
+    def to_dict(self) -> dict[str, Any]:
+        """How the fight stands."""
+        return asdict(self._viewer.board())
+
+    def export(self) -> dict[str, Any]:
+        """As JSON. The game master's holds everything, even the dice to come."""
+        return export(self._name, self._record, self._seat)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write `export()` to a file. One that is there is replaced only by a whole new one."""
+        write_file(path, as_text(self.export()), replace=True)
+
+    def __str__(self) -> str:
+        return board_text(self._viewer.board())
+
+
+class Fight(View):
+    """As the game master sees it."""
+
+    def __init__(
+        self, encounter: Encounter | Source, *, seed: int | None = None, dice: Faces | None = None
+    ) -> None:
+        """Without a seed, the dice cannot be foreseen. `dice` are those rolled as it begins."""
+        self._record = gate.new_record(loaded(encounter), read_seed(seed))
+        gate.begin(self._record, typed=None if dice is None else read_faces(dice))
+
+    @classmethod
+    def load(cls, exported: Exported) -> Self:
+        """From a file that `save` or `affray fight export` wrote, or from `export()`."""
+        whole = read_export(exported)
+        return view_of(cls, playable(whole), whole.name)
+
+    @property
+    def position(self) -> int:
+        """The number of the log's last entry."""
+        return len(self._record.log)
+
+    def do(
+        self,
+        command: str | None = None,
+        *,
+        dice: Faces | None = None,
+        seat: str | None = None,
+        expect: int | None = None,
+        dry_run: bool = False,
+    ) -> list[Line]:
+        """Apply a post, or with none the chooser's tactics, and return what `seat` sees happen.
+
+        `dice` are all the faces that it rolls, in order. `seat` is the fighter or side for whom
+        a player posts, and `expect` the `position` that they saw. What raises has changed nothing.
+        """
+        record = self._record.draft() if dry_run else self._record
+        typed = None if dice is None else read_faces(dice)
+        entries = gate.do(record, AUTO_ONCE if command is None else command, typed, seat, expect)
+        return Viewer(record, seat).lines(entries)
+
+    def seen_by(self, seat: str = SPECTATOR) -> View:
+        """Without what is hidden from the players; or from the player of a fighter or side."""
+        self._record.own(seat)
+        return view_of(View, self._record, self._name, seat)
+
+    def survivors(self, side: str | None = None) -> str:
+        """Those who are standing, with their wounds, as a file for an encounter to `include`."""
+        from affray.referee.survivors import survivors_file
+
+        return survivors_file(self._record.bout(), side)
+
+    def copy(self) -> Self:
+        """A fight that goes on apart from this one, with the same dice to come."""
+        twin = copy.copy(self)
+        twin._record = self._record.copy()
+        return twin
+
+
+def view_of(kind: type[V], record: Record, name: str, seat: str | None = None) -> V:
+    view = kind.__new__(kind)
+    view._record, view._name, view._seat = record, name, seat
+    return view
+
+
+def record_of(view: View) -> Record:
+    return view._record

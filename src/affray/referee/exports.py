@@ -1,0 +1,145 @@
+"""A fight as one JSON file. Opening one reads data, and never runs or imports anything of it."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from affray import limits
+from affray.dice.recorded import Face
+from affray.encounter.text import decoded, read_bytes
+from affray.errors import AffrayError
+from affray.referee.log import FORMAT, Entry, MemoryLog, Setup, every_entry
+from affray.referee.plain import MISFITS, from_plain, to_plain
+from affray.referee.record import SPECTATOR, Record
+from affray.referee.views import Board, Logged, Viewer
+
+Exported = str | os.PathLike[str] | Mapping[str, Any]  # a file, or what it holds
+
+_MARK = "affray_fight"  # its value is the format
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    hash: str
+    setup: Setup
+    entries: list[Entry]
+
+    def record(self) -> Record:
+        return Record(self.setup, MemoryLog(list(self.entries)))
+
+
+@dataclass(frozen=True)
+class PlayersCopy:
+    """What the players have seen, and no more. It cannot be played on."""
+
+    name: str
+    board: Board
+    history: list[Logged]
+    faces: list[Face]  # those that they saw drawn, once the secret is revealed
+
+
+def export(name: str, record: Record, seat: str | None = None) -> dict[str, Any]:
+    entries = every_entry(record.log)
+    if seat is None:
+        whole = Export(name, record.setup.hash, record.setup, entries)
+        return {_MARK: FORMAT, **to_plain(whole, Export)}
+    viewer, faces = Viewer(record, seat or SPECTATOR), []
+    for entry in entries if record.last.marks.revealed else ():
+        seen = {draw for told in viewer.told(entry) for draw in told.draws}
+        faces += [face._replace(roller=0) for face in entry.faces if face.draw in seen]
+    copy = PlayersCopy(name, viewer.board(), viewer.history(), faces)
+    return {_MARK: FORMAT, **to_plain(copy, PlayersCopy)}
+
+
+def as_text(document: dict[str, Any]) -> str:
+    """An entry to a line, so that a long fight stays small and two copies can be compared."""
+
+    def shown(value: object) -> str:
+        if isinstance(value, list) and value:
+            return "[\n" + ",\n".join(json.dumps(item) for item in value) + "\n]"
+        return json.dumps(value)
+
+    return "{\n" + ",\n".join(f'"{key}": {shown(v)}' for key, v in document.items()) + "\n}\n"
+
+
+def is_export(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return _MARK.encode() in file.read(200).replace(b"\0", b"")
+    except (OSError, ValueError):
+        return False
+
+
+def read_export(source: Exported) -> Export | PlayersCopy:
+    if isinstance(source, Mapping):
+        return _from_document(dict(source))
+    path = Path(source)
+    with _reading(str(path)):
+        data = read_bytes(path, limits.EXPORT_BYTES)
+        if len(data) > limits.EXPORT_BYTES:
+            cause = f"the file is past the limit of {limits.EXPORT_BYTES // 10**6} MB"
+            raise AffrayError(cause, "Check that this is the exported fight.")
+        try:
+            return _from_document(json.loads(decoded(data)))
+        except json.JSONDecodeError as error:
+            cause = f"this is not an exported fight, or not all of one (line {error.lineno})"
+            raise AffrayError(cause, "Export it again, with `affray fight export`.") from None
+
+
+def _from_document(document: object) -> Export | PlayersCopy:
+    if not isinstance(document, dict) or type(version := document.get(_MARK)) is not int:
+        raise AffrayError("this is not an exported fight", "Make one with `affray fight export`.")
+    if version > FORMAT:
+        cause = f"it is from a newer affray: its format is {version}, and this one's {FORMAT}"
+        raise AffrayError(cause, "Upgrade affray.")
+    with _reading(""):
+        data = {key: value for key, value in document.items() if key != _MARK}
+        if "history" in data:
+            copy: PlayersCopy = from_plain(data, PlayersCopy)
+            return copy
+        whole: Export = from_plain(data, Export)
+        _check_links(whole)
+        return whole
+
+
+def playable(exported: Export | PlayersCopy, place: str = "") -> Record:
+    """Every state is tried now, so that no undo meets a broken one later."""
+    if isinstance(exported, PlayersCopy):
+        cause = "this is the players' copy, which holds only what they saw"
+        raise AffrayError(cause, "Use the game master's export.", place=place)
+    with _reading(place):
+        record = exported.record()
+        viewer = Viewer(record, SPECTATOR)
+        for entry in exported.entries:
+            viewer.lines([entry])
+            viewer.board(entry.number)
+    return record
+
+
+def _check_links(whole: Export) -> None:
+    """Each points back, so that no walk through the log can go round for ever."""
+    if not (whole.entries and re.fullmatch(r"[0-9a-f]{64}", whole.setup.secret)):
+        raise ValueError("it has no entries, or no secret")
+    for number, entry in enumerate(whole.entries, 1):
+        head, undo, redo, *_ = entry.marks
+        links = (head - 1, undo and undo - 2, redo and redo - 2, entry.follows, entry.about)
+        if entry.number != number or not all(0 <= link < number for link in links):
+            raise ValueError(f"entry {number} is missing, or out of place")
+
+
+@contextmanager
+def _reading(place: str) -> Iterator[None]:
+    try:
+        yield
+    except AffrayError as error:
+        error.place = ", ".join(filter(None, (place, error.place)))
+        raise
+    except (*MISFITS, ArithmeticError) as error:
+        cause = f"the exported fight is damaged: {error}"
+        raise AffrayError(cause, "Export it again, or go back to a copy.", place=place) from None

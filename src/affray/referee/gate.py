@@ -1,0 +1,104 @@
+"""The one gate for every command: it checks the seat and the log's position, then writes."""
+
+import re
+import unicodedata
+from dataclasses import replace
+
+from affray import limits
+from affray.dice.recorded import secret_from
+from affray.encounter.encounter import Encounter
+from affray.encounter.writing import tables_of
+from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError, StaleFightError
+from affray.referee import rewriting
+from affray.referee.bout import Bout
+from affray.referee.deeds import Deed, Typed
+from affray.referee.log import AMEND, BEGIN, NONE, REROLL, REVEAL, Entry, Marks, MemoryLog, Setup
+from affray.referee.narration import watched
+from affray.referee.record import Record
+from affray.referee.steps import split_post
+
+LOG_COMMANDS = {
+    "undo [N]": "Take back the last command, or so many.",
+    "redo [N]": "Bring back what was undone.",
+    "reroll [POST]": "Do the last command again, or this one, on fresh dice.",
+    "amend ENTRY POST": "Correct an entry, and replay the later ones on their own faces.",
+    "reveal": "Publish the secret behind the dice, once the fight is over.",
+}
+_LOG_COMMAND = re.compile(r"(?is)(?:gm:? +)?(undo|redo|reroll|amend|reveal)(?![^\s;])\s*(.*)")
+
+
+def new_record(encounter: Encounter, seed: int | None) -> Record:
+    """With an empty log, for `begin`."""
+    setup = Setup(encounter.name, tables_of(encounter), secret_from(seed).hex(), seed)
+    return Record(setup, MemoryLog(), encounter)
+
+
+def begin(record: Record, post: str = "", typed: Typed = None) -> list[Entry]:
+    """`post` is what the game master does before anyone has chosen."""
+    bout, post = Bout(record.origin, watched(record.origin, record.secret)), _cleaned(post)
+    deed = Deed(bout, Marks(NONE), 1)
+    deed.post(BEGIN, split_post(bout.fight, post), typed)
+    return _write(record, deed, post, None)
+
+
+def do(
+    record: Record,
+    command: str,
+    typed: Typed = None,
+    seat: str | None = None,
+    expect: int | None = None,
+) -> list[Entry]:
+    """The new entries, which the log has taken. A command that raises has changed nothing."""
+    command, last = _cleaned(command), record.last
+    if expect is not None and expect != last.number:
+        cause = f"the fight is at entry {last.number}, not {expect}"
+        raise StaleFightError(cause, "Nothing was changed. Look at it again.")
+    deed = Deed(record.bout(last.number), last.marks, last.number + 1)
+    if match := _LOG_COMMAND.fullmatch(command):
+        if seat is not None:
+            raise IllegalCommandError("only the game master may do that")
+        deed = _about_the_log(record, deed, match[1].lower(), match[2], typed)
+    else:
+        deed = rewriting.post_or_repeat(record, deed, command, typed, record.own(seat))
+    return _write(record, deed, command, seat)
+
+
+def _about_the_log(record: Record, deed: Deed, word: str, rest: str, typed: Typed) -> Deed:
+    if word == REROLL:
+        return rewriting.reroll(record, deed, rest, typed)
+    if word == AMEND:
+        words = re.fullmatch(r"(?s)#?([0-9]{1,9}):?\s+(.+)", rest)
+        if not words:
+            raise InvalidCommandError("that needs an entry and a post", "Write: amend ENTRY POST")
+        return rewriting.amend(record, deed, int(words[1]), words[2], typed)
+    if typed:
+        raise AffrayError(f"`{word}` rolls no dice", "Leave out the faces.")
+    if not re.fullmatch("" if word == REVEAL else r"([1-9][0-9]{0,5})?", rest):
+        usage = next(usage for usage in LOG_COMMANDS if usage.startswith(word))
+        raise InvalidCommandError(f"`{word}` stands alone in its post", f"Write: {usage}")
+    if word != REVEAL:
+        return rewriting.undo_or_redo(record, deed, word, int(rest or 1))
+    if not deed.bout.fight.over:
+        cause = "the secret would give away the dice to come"
+        raise IllegalCommandError(cause, "End the fight first, with `gm stop` if need be.")
+    deed.marks = deed.marks._replace(revealed=True)
+    deed.add(REVEAL)
+    return deed
+
+
+def _write(record: Record, deed: Deed, command: str, seat: str | None) -> list[Entry]:
+    entries = [replace(deed.entries[0], command=command, seat=seat), *deed.entries[1:]]
+    record.log.append(entries)
+    if entries[0].state:
+        record.remember(deed.marks.head, deed.bout)
+    return entries
+
+
+def _cleaned(command: str) -> str:
+    if len(command) > limits.POST_LENGTH:
+        cause = f"the post is past the limit of {limits.POST_LENGTH:,} characters"
+        raise InvalidCommandError(cause, "Make it two.")
+    command = "\n".join(" ".join(line.split()) for line in command.splitlines()).strip()
+    if any(unicodedata.category(mark) in ("Cc", "Cs") for mark in command.replace("\n", "")):
+        raise InvalidCommandError("the post holds a control character", "Type it again.")
+    return command

@@ -1,0 +1,56 @@
+"""Finding the fighter whom some words mean. A whole name beats one that is cut short."""
+
+from collections.abc import Collection
+
+from affray.engine.fighter import Fighter
+from affray.engine.state import AnyFight
+from affray.errors import AmbiguousCommandError, InvalidCommandError
+from affray.words import fold, listing, quoted, suggest
+
+
+def find_fighter(fight: AnyFight, name: str, unseen: Collection[int] = ()) -> Fighter:
+    me, rest = split_fighter(fight, name, unseen)
+    if rest:
+        raise _nobody(fight, name, unseen)
+    return me
+
+
+def split_fighter(fight: AnyFight, text: str, unseen: Collection[int] = ()) -> tuple[Fighter, str]:
+    """The fighter whose name the text starts with, and the rest of it."""
+    words = text.split()
+    named = {fold(me.name): me for me in fight.fighters if me.id not in unseen}
+    lengths = range(min(len(words), max(name.count("_") + 1 for name in [*named, ""])), 0, -1)
+    for is_whole in (True, False):
+        for length in lengths:
+            typed = fold(" ".join(words[:length]))
+            meant = [
+                me
+                for name, me in named.items()
+                if (name == typed if is_whole else name.startswith(typed))
+            ]
+            if len(meant) > 1:
+                raise AmbiguousCommandError(
+                    f"{quoted(' '.join(words[:length]))} could be "
+                    + listing((me.name for me in meant), "or"),
+                    "Write it in full.",
+                )
+            if meant:
+                return meant[0], text.split(None, length)[length] if words[length:] else ""
+    raise _nobody(fight, words[0] if words else "", unseen)
+
+
+def fighters_of(fight: AnyFight, name: str) -> list[Fighter]:
+    """A fighter, or else all of a side."""
+    named = [me for me in fight.fighters if fold(me.name) == fold(name)]
+    side = [me for me in fight.fighters if fold(me.sheet.side) == fold(name)]
+    if not (named or side or any(fold(me.name).startswith(fold(name)) for me in fight.fighters)):
+        known = [*(me.sheet.side for me in fight.fighters), *(me.name for me in fight.fighters)]
+        cause = f"there is no fighter or side called {quoted(name)}"
+        raise InvalidCommandError(cause, suggest(name, known))
+    return named or side or [find_fighter(fight, name)]
+
+
+def _nobody(fight: AnyFight, name: str, unseen: Collection[int]) -> InvalidCommandError:
+    known = (me.name for me in fight.fighters if me.id not in unseen)
+    cause = f"there is no fighter called {quoted(name)}" if name else "that needs a fighter"
+    return InvalidCommandError(cause, suggest(name, known))

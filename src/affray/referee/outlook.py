@@ -1,0 +1,51 @@
+"""The odds from the middle of a real fight."""
+
+from dataclasses import dataclass
+
+from affray.analysis.progress import Progress
+from affray.analysis.results import Method
+from affray.analysis.sampling import simulate
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import Encounter, from_here
+from affray.engine.copying import clone
+from affray.referee.bout import Bout
+from affray.referee.log import standing
+from affray.referee.record import Record
+
+_MOST_TURNS = 200  # a longer fight is measured every few turns
+
+
+@dataclass(frozen=True)
+class Turn:
+    """Each side's chance as a turn began."""
+
+    number: int
+    round: int
+    name: str  # whose it is; "" for the fight's end
+    wins: dict[str, float]
+    error: float
+
+
+def rest_of(bout: Bout) -> Encounter:
+    """What is still to come, as an encounter. It knows nothing of the dice to come."""
+    fight = clone(bout.fight)
+    fight.dice, fight.log = DiceSource(), None
+    fight.order.expect_no_latecomers()
+    for me in fight.fighters:
+        me.dealt = me.taken = me.orders_taken = 0
+    return from_here(bout.encounter, fight)
+
+
+def course_of(record: Record, method: Method, progress: Progress) -> list[Turn]:
+    """All on the same dice, so that the line moves only when the fight does."""
+    firsts = {entry.state.turns: entry.number for entry in standing(record.log) if entry.state}
+    numbers, head = sorted(firsts.values()), record.last.marks.head
+    numbers = sorted({*numbers[:: -(-len(numbers) // _MOST_TURNS)], head})
+    turns: list[Turn] = []
+    for number in numbers:
+        bout = record.bout(number)
+        fight, odds = bout.fight, simulate(rest_of(bout), method, progress, len(numbers))
+        name = "" if fight.over else fight.fighters[fight.turn].name
+        is_later = bool(turns) and bout.turns <= turns[-1].number
+        turns.append(Turn(bout.turns + is_later, fight.round, name, odds.wins, odds.error))
+    return turns

@@ -1,0 +1,127 @@
+"""Going back on the log: undo and redo, repeating, rerolling and amending. All only add to it."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import takewhile
+
+from affray.dice.recorded import LOT, TYPED, Face
+from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
+from affray.referee import log as kinds
+from affray.referee.deeds import Deed, Typed
+from affray.referee.log import NONE, Entry, Log, Marks, MemoryLog, standing, with_autoplay
+from affray.referee.narration import Line, Told
+from affray.referee.record import Record
+from affray.referee.steps import split_post
+from affray.words import plural
+
+
+def undo_or_redo(record: Record, deed: Deed, word: str, count: int) -> Deed:
+    log = MemoryLog(deed.entries, record.log, deed.first - 1)
+    for done in range(count):
+        if not (_undo if word == kinds.UNDO else _redo)(deed, log):
+            some = f"only {plural(done, 'command')}" if done else "nothing"
+            raise IllegalCommandError(f"there is {some} to {word}")
+    return deed
+
+
+def _undo(deed: Deed, log: Log) -> bool:
+    marks = deed.marks
+    if marks.undo == NONE:
+        return False
+    before = log.entry(marks.undo - 1).marks
+    deed.marks = marks._replace(head=before.head, undo=before.undo, redo=len(log) + 1)
+    deed.add(kinds.UNDO, about=marks.undo)
+    return True
+
+
+def _redo(deed: Deed, log: Log) -> bool:
+    marks = deed.marks
+    if marks.redo == NONE or log.entry(marks.redo).marks.head != marks.head:
+        return False
+    before = log.entry(marks.redo - 1).marks
+    deed.marks = marks._replace(head=before.head, undo=before.undo, redo=before.redo)
+    deed.add(kinds.REDO, about=before.undo)
+    return True
+
+
+def post_or_repeat(
+    record: Record, deed: Deed, post: str, typed: Typed, own: Collection[int] | None
+) -> Deed:
+    """To repeat what was undone gives the same faces, even if they were typed or rerolled."""
+    log, steps = record.log, _steps(deed, post)
+    if typed is None and (undone := _just_undone(log, deed.marks)):
+        again = deed.copy()  # and so does a repeat of whatever was undone before that
+        again.marks = deed.marks._replace(redo=log.entry(deed.marks.redo - 1).marks.redo)
+        with suppress(AffrayError):
+            entry = again.post(kinds.POST, steps, kept=_faces_of(log, undone), own=own)
+            if entry.steps == undone.steps:
+                return again
+    deed.marks = deed.marks._replace(redo=NONE)
+    deed.post(kinds.POST, steps, typed, own=own)
+    return deed
+
+
+def reroll(record: Record, deed: Deed, post: str, typed: Typed) -> Deed:
+    log, marks, old = record.log, deed.marks, None
+    if not post:
+        old = _just_undone(log, marks) or (log.entry(marks.undo) if marks.undo else None)
+        if old is None or old.kind == kinds.AMEND or not _faces_of(log, old):
+            raise IllegalCommandError("the last command has no dice to reroll")
+    steps = old.steps if old else _steps(deed, post)
+    start = old.follows if old and old.number == marks.undo else marks.head
+    deed.go_back(record.bout(start), start)
+    deed.post(kinds.REROLL, steps, typed, about=old.number if old else NONE)
+    return deed
+
+
+def amend(record: Record, deed: Deed, number: int, post: str, typed: Typed) -> Deed:
+    log = record.log
+    since = list(takewhile(lambda entry: entry.number >= number, standing(log)))[::-1]
+    if not since or since[0].number != number or since[0].kind == kinds.BEGIN:
+        cause = f"entry {number} is not a post that stands"
+        raise IllegalCommandError(cause, "The log gives each entry's number.")
+    old, *later = since
+    deed.go_back(record.bout(old.follows), old.follows)
+    deed.post(kinds.AMEND, _steps(deed, post), typed, _faces_of(log, old), about=number)
+    return _replay(log, deed, [entry for entry in later if entry.kind != kinds.AUTOPLAY])
+
+
+def _replay(log: Log, deed: Deed, posts: Sequence[Entry]) -> Deed:
+    for old in posts:
+        trial = deed.copy()
+        try:
+            new = trial.post(kinds.REPLAY, old.steps, kept=_faces_of(log, old), about=old.number)
+            _expect_own_dice(old, new)
+        except AffrayError as error:
+            why = Line(kinds.HALT, f"It is no longer legal: {error.cause}.", [], hidden=True)
+            told = [Told(why, 0, 0, [], {}, [])]
+            deed.add(kinds.HALT, about=old.number, steps=old.steps, told=told)
+            break
+        deed = trial
+    return deed
+
+
+def _expect_own_dice(old: Entry, new: Entry) -> None:
+    """Whoever rolled by hand must also roll any other die that is now needed."""
+    if any(face.draw == TYPED for face in old.faces):
+        for face in new.faces:
+            if face not in old.faces and face.label != LOT:
+                raise AffrayError(f"its {face.label} roll now needs a {face.die}")
+
+
+def _steps(deed: Deed, post: str) -> list[str]:
+    if steps := split_post(deed.bout.fight, post):
+        return steps
+    raise InvalidCommandError("there is no command", "Give a choice, or its number.")
+
+
+def _just_undone(log: Log, marks: Marks) -> Entry | None:
+    """A post that was undone, if it went on from where the fight is now."""
+    if marks.redo == NONE:
+        return None
+    undone = log.entry(log.entry(marks.redo).about)
+    return undone if log.entry(undone.follows).state == log.entry(marks.head).state else None
+
+
+def _faces_of(log: Log, post: Entry) -> list[Face]:
+    return [face for entry in with_autoplay(log, post) for face in entry.faces]

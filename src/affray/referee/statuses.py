@@ -1,0 +1,77 @@
+"""How each fighter stands, and how a fight came out."""
+
+from dataclasses import dataclass
+
+from affray.encounter.encounter import Encounter
+from affray.engine.fighter import Fighter
+from affray.engine.state import AnyFight, Clock, Timed
+from affray.referee.narration import given_away
+from affray.referee.screen import Screen
+from affray.words import plural
+
+
+@dataclass(frozen=True)
+class Status:
+    """A fighter at one moment. A number that the reader may not see is None."""
+
+    name: str
+    side: str
+    health: int | None
+    max_health: int | None
+    standing: bool
+    position: int
+    pools: dict[str, tuple[int, int]]  # what is left, of how much
+    effects: list[str]
+    notes: list[str]  # each effect in full, and whatever else the rules remark on
+
+
+def status_of(encounter: Encounter, fight: AnyFight, me: Fighter, screen: Screen) -> Status:
+    """As it looks from the other side of a screen."""
+    shown = me.id not in screen.veiled
+    effects = [
+        timed
+        for timed in fight.effects
+        if timed.bearer == me.id and me.standing and not screen.conceals(timed)
+    ]
+    notes = [_in_full(fight, timed, screen) for timed in effects]
+    for remark in fight.system.remarks(fight, me) if me.standing and not fight.over else ():
+        text = remark.withholding(screen.veiled).sentence()
+        if set(given_away(fight, remark, text)).isdisjoint(screen.hidden):
+            notes.append(text)
+    return Status(
+        name=me.name,
+        side=encounter.sides[me.side],
+        health=int(me.health) if shown else None,
+        max_health=me.max_health if shown else None,
+        standing=me.standing,
+        position=me.position,
+        pools={pool.name: (pool.left, pool.size) for pool in me.pools if pool.size and shown},
+        effects=[timed.effect.name for timed in effects],
+        notes=notes,
+    )
+
+
+def _in_full(fight: AnyFight, timed: Timed, screen: Screen) -> str:
+    text = f"{timed.effect}{f', rated {timed.rating}' if timed.rating else ''}"
+    if timed.clock == Clock.NEVER or timed.watched in screen.hidden:
+        return text
+    if timed.clock == Clock.NEXT_TURN:
+        return f"{text} until {fight.fighters[timed.watched].name}'s next turn"
+    if timed.clock == Clock.ROUNDS:
+        return f"{text} through round {fight.round + timed.left - 1}"
+    return f"{text} for {plural(timed.left, 'more turn') if timed.left > 0 else 'this turn'}"
+
+
+def winner_of(encounter: Encounter, fight: AnyFight) -> str | None:
+    return encounter.sides[fight.result] if fight.result >= 0 else None
+
+
+def verdict_of(encounter: Encounter, fight: AnyFight) -> str:
+    if winner := winner_of(encounter, fight):
+        return f"Side {winner} wins in round {fight.round}."
+    if not any(fighter.standing for fighter in fight.fighters):
+        return "A draw: nobody is left standing."
+    if fight.round < fight.rules.max_rounds:
+        return f"A draw in round {fight.round}."
+    rounds = plural(fight.round, "round")
+    return f"A draw: the fight is still open after {rounds} (rules.max_rounds)."

@@ -1,0 +1,188 @@
+"""A post, such as `Kai: dodge; use Beam Oru; end`, taken step by step."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+
+from affray.engine.actions import NOBODY, Action, Aim, Order
+from affray.engine.copying import clone
+from affray.engine.fighter import Fighter
+from affray.engine.flow import act, chooser
+from affray.engine.judge import choices, refusal
+from affray.engine.phrases import read_order, spell
+from affray.engine.state import AnyFight
+from affray.engine.tactics import choose, find_target, first_meant
+from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
+from affray.referee.bout import Bout
+from affray.referee.hand import is_power, use_power
+from affray.referee.names import find_fighter
+from affray.referee.narration import naming
+from affray.words import fold, listing, plural, quoted
+
+AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
+
+_NOTE = r"(?i:(?:^|(?<=[;\n])) *(?:gm:? +){}(?:secretly +)?note:? .*)"
+_ABOUT_THE_LOG = ("undo", "redo", "reroll", "amend", "reveal")
+
+
+def split_post(fight: AnyFight, post: str) -> list[str]:
+    """At semicolons and line ends; but not within a name, a note or a table."""
+    awkward = [re.escape(me.name) for me in fight.fighters if re.search(r"[;{}]", me.name)]
+    note = _NOTE.format("" if any(fold(me.name) == "note" for me in fight.fighters) else "?")
+    pieces = [note, *(f"(?i:{name})" for name in awkward), r'"(?:[^"\\\n]|\\.)*"', r"(?s:.)"]
+    steps = [""]
+    for piece in re.findall("|".join(pieces), post):
+        if piece in (";", "\n"):
+            steps.append("")
+        else:
+            steps[-1] += piece
+    return [step.strip() for step in steps if step.strip()]
+
+
+def spelt_choices(fight: AnyFight, unseen: Collection[int] = ()) -> list[str]:
+    legal = (action for action in choices(fight) if action.target not in unseen)
+    return [spell(fight, chooser(fight), action) for action in legal]
+
+
+@dataclass
+class Post:
+    bout: Bout
+    own: Collection[int] | None  # the fighters of the seat that posts; None for the game master
+    taken: list[str] = field(default_factory=list)  # each step, spelt so that it can be replayed
+    _speaker: int = NOBODY
+    _turn: int = 0  # in which the speaker last chose
+
+    @property
+    def _unseen(self) -> Collection[int]:
+        return () if self.own is None else self.bout.screen.but_for(self.own).hidden
+
+    def take(self, steps: Sequence[str]) -> list[str]:
+        for number, step in enumerate(steps, 1):
+            was_over = self.bout.fight.over
+            try:
+                self._take(step)
+            except AffrayError as error:
+                self._keep_unseen(error)
+                if len(steps) > 1:
+                    place = f"step {number}, {quoted(step)}"
+                    error.place = f"{place}, {error.place}" if error.place else place
+                raise
+            self.bout.run_on()
+            if self.bout.fight.over and not was_over:
+                self.bout.tell_ending()
+        return self.taken
+
+    def _take(self, step: str) -> None:
+        fight = self.bout.fight
+        if (command := self._for_the_hand(step)) is not None:
+            if self.own is not None:
+                raise IllegalCommandError("only the game master may do that")
+            use_power(self.bout, command)
+            self.taken.append(f"{GM} {command}")
+            return
+        command = self._after_the_speaker(step)
+        me = fight.fighters[self._speaker]
+        has_gone_by = fight.over or self._turn != self.bout.turns or me is not chooser(fight)
+        if not (fold(command) == "end" and self._turn and has_gone_by):  # else it ended by itself
+            self._expect_choice_of(me)
+            self._turn = self.bout.turns
+            command = self._choose(me, command)
+        self.taken.append(f"{me.name}: {command}")
+
+    def _for_the_hand(self, step: str) -> str | None:
+        """`gm` may be left out before a word that the game has no use for."""
+        fight, (word, *rest) = self.bout.fight, re.split(r"[:\s]+", step, maxsplit=1)
+        if any(fold(step).startswith(f"{fold(me.name)}:") for me in fight.fighters):
+            return None
+        if fold(word) in _ABOUT_THE_LOG:
+            raise InvalidCommandError(f"`{word}` stands alone in its post", "Give it by itself.")
+        if fold(word) == GM:
+            return "".join(rest)
+        is_the_games = any(fold(word) == fold(each.word) for each in fight.system.commands)
+        return step if is_power(word) and not is_the_games else None
+
+    def _after_the_speaker(self, step: str) -> str:
+        """Steps are the first chooser's, until one starts with a name and a colon."""
+        fight, names = self.bout.fight, {fold(me.name) for me in self.bout.fight.fighters}
+        colons = [colon.start() for colon in re.finditer(":", step[:200])]
+        whole = [at for at in colons if fold(step[:at]) in names]
+        is_command = any(fold(step).startswith(f"{fold(c.word)}_") for c in fight.system.commands)
+        if whole or (colons and not is_command):
+            at = max(whole or colons[:1])
+            speaker = find_fighter(fight, step[:at], self._unseen).id
+            self._turn *= speaker == self._speaker
+            self._speaker = speaker
+            return step[at + 1 :].strip()
+        if self._speaker == NOBODY:
+            if fight.over:
+                raise IllegalCommandError("the fight is over")
+            self._speaker = chooser(fight).id
+        return step
+
+    def _expect_choice_of(self, me: Fighter) -> None:
+        fight = self.bout.fight
+        if fight.over:
+            raise IllegalCommandError("the fight is over")
+        due = chooser(fight)
+        if self.own is not None and not (me is due and me.id in self.own):
+            raise IllegalCommandError("that is not your choice to make now")
+        if me is not due:
+            raise IllegalCommandError(
+                f"it is {due.name}'s choice, not {me.name}'s",
+                f"End the post sooner, or go on with `{due.name}: ...`."
+                if self._turn
+                else f"To let {me.name} go first, start with `gm next {me.name};`.",
+            )
+
+    def _choose(self, me: Fighter, command: str) -> str:
+        fight = self.bout.fight
+        if fold(command) in (fold(AUTO), fold(AUTO_ONCE)):
+            self._by_tactics(me, once=fold(command) != AUTO)
+            return " ".join(command.lower().split())
+        if re.fullmatch(r"[0-9]{1,6}", command):
+            listed = spelt_choices(fight, self._unseen)
+            if not 1 <= int(command) <= len(listed):
+                cause = f"{me.name} has {plural(len(listed), 'choice')}, and no choice {command}"
+                raise InvalidCommandError(cause, "Give a number from the list.")
+            command = listed[int(command) - 1]
+        unseen = {*self._unseen, *self.bout.removed}
+        action = self._aimed(me, read_order(fight, me, command, unseen))
+        if reason := refusal(fight, me, action):
+            legal = listing(spelt_choices(fight, self._unseen), "or")
+            raise IllegalCommandError(reason, f"{me.name} can {legal}.")
+        command = spell(fight, me, action)
+        act(fight, action)
+        return command
+
+    def _by_tactics(self, me: Fighter, once: bool) -> None:
+        bout, fight = self.bout, self.bout.fight
+        act(fight, choose(fight))
+        bout.run_on()
+        while not (once or fight.over) and bout.turns == self._turn and chooser(fight) is me:
+            act(fight, choose(fight))
+            bout.run_on()
+
+    def _aimed(self, me: Fighter, order: Order) -> Action:
+        """A person who names no target does not mean one who is hidden from them."""
+        if order.aim == Aim.NONE or order.action.target != NOBODY:
+            return order.action
+        fight = self.bout.fight
+        if self.bout.screen.hidden and me.id not in self.bout.screen.hidden:
+            fight = clone(fight)
+            fight.dice = self.bout.fight.dice
+            for other in self.bout.screen.hidden:
+                fight.fighters[other].standing = False
+        target = find_target(fight, me, order)
+        return order.action._replace(
+            target=first_meant(fight, me, order) if target == NOBODY else target
+        )
+
+    def _keep_unseen(self, error: AffrayError) -> None:
+        """A refusal is in the rules' words, and they know nothing of the screen."""
+        fighters = self.bout.fight.fighters
+        secret = {fighters[each].name for each in self._unseen}
+        if secret and isinstance(error, IllegalCommandError):
+            error.cause = naming(tuple(me.name for me in fighters)).sub(
+                lambda name: "someone" if name[0] in secret else name[0], error.cause
+            )
+            error.args = (error.cause,)

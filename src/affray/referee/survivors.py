@@ -1,0 +1,62 @@
+"""Those who are left after a fight, as a file that the next encounter can include."""
+
+from typing import Any
+
+import tomlkit
+
+from affray.encounter.encounter import opening_of
+from affray.encounter.validating import validate
+from affray.engine.fighter import Fighter
+from affray.engine.keys import Vocabulary
+from affray.engine.orders import Slots
+from affray.engine.state import AnyFight
+from affray.errors import AffrayError
+from affray.referee.bout import Bout, rebuilt
+from affray.referee.names import fighters_of
+
+_HEADING = """\
+# Fighters as a fight left them. To rest, lower or delete `wounds` and `spent`.
+# The next encounter takes them in with a line at its top: include = "THIS FILE"
+"""
+
+
+def survivors_file(bout: Bout, side: str | None = None) -> str:
+    fight = bout.fight
+    left = [me for me in (fighters_of(fight, side) if side else fight.fighters) if me.standing]
+    if not left:
+        raise AffrayError("nobody is left standing" + " there" * bool(side))
+    gone = {me.id for me in fight.fighters} - {me.id for me in left}
+    tables = bout.tables(gone)
+    fresh = opening_of(rebuilt(bout.encounter, tables), fight.dice).fighters
+    fighters = [tables["fighters"][me.id] | _wear(fight, me, fresh[me.id]) for me in left]
+    usual = validate(fight.system.settings, {}, Vocabulary(fight.stats, fight.system.rolls))
+    unchanged = usual.model_dump(mode="json", by_alias=True)
+    document = {
+        "system": tables["system"],
+        "rules": {key: value for key, value in tables["rules"].items() if value != unchanged[key]},
+        "fighters": fighters,
+    }
+    return _HEADING + tomlkit.dumps(_without_blanks({k: v for k, v in document.items() if v}))
+
+
+def _wear(fight: AnyFight, me: Fighter, fresh: Fighter) -> dict[str, Any]:
+    """Effects end with the fight, and so does any maximum that they raised; that is not fatal."""
+    slots = fight.order.pool if isinstance(fight.order, Slots) else None
+    spent = {
+        pool.name: min(pool.size - pool.left + pool.owed, full.size)
+        for index, (pool, full) in enumerate(zip(me.pools, fresh.pools, strict=True))
+        if index != slots
+    }
+    wear = {
+        "wounds": min(me.max_health - me.health, fresh.max_health - 1),
+        "spent": {name: amount for name, amount in spent.items() if amount},
+    }
+    wear |= {name: getattr(me, name) for name in fight.system.carried}
+    return {name: value for name, value in wear.items() if value}
+
+
+def _without_blanks(value: Any) -> Any:
+    """TOML has no null, and a key that is left out means the same."""
+    if isinstance(value, dict):
+        return {key: _without_blanks(item) for key, item in value.items() if item is not None}
+    return list(map(_without_blanks, value)) if isinstance(value, list) else value

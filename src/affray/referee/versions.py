@@ -1,0 +1,20 @@
+"""The version of the rules: a digest of all the code that decides how a command comes out."""
+
+import hashlib
+import inspect
+from functools import cache
+from pathlib import Path
+
+from affray.engine.system import System
+
+_OURS = ("dice", "engine", "encounter", "referee")
+
+
+@cache
+def version_of(system: System) -> str:
+    home, rules = Path(__file__).parent.parent, Path(inspect.getfile(system.sheet))
+    folders = [home / name for name in _OURS]
+    folders += [rules.parent] * rules.with_name("__init__.py").exists()
+    files = [rules] * rules.exists() + [file for each in folders for file in each.rglob("*.py")]
+    sources = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    return hashlib.sha256(b"".join(sources)).hexdigest()[:12]

@@ -1,0 +1,226 @@
+"""A fight as one seat may see it. Whatever leaves the referee goes through here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from affray.engine.flow import chooser
+from affray.errors import AffrayError
+from affray.referee import log as kinds
+from affray.referee.bout import Bout
+from affray.referee.chances import Chance, chances
+from affray.referee.log import NONE, Entry, every_entry, standing
+from affray.referee.narration import Line, Told
+from affray.referee.record import Record
+from affray.referee.screen import Screen
+from affray.referee.statuses import Status, status_of, winner_of
+from affray.referee.steps import spelt_choices
+from affray.words import plural
+
+_SAID_TO_PLAYERS = {
+    kinds.UNDO: "The game master undoes a command.",
+    kinds.REDO: "The game master redoes a command.",
+    kinds.REROLL: "The game master asks for a reroll.",
+    kinds.AMEND: "The game master amends a post.",
+}
+
+
+@dataclass(frozen=True)
+class Board:
+    """How a fight stands."""
+
+    system: str
+    round: int
+    over: bool
+    winner: str | None
+    chooser: str | None
+    choices: list[str]
+    coming: list[str]  # whose turns follow
+    fighters: list[Status]
+    hash: str
+    seed: int | None  # if there is one, the dice can be foreseen
+    secret: str | None  # once it is revealed
+    position: int | None  # the log's last entry. Not for players, who could count hidden ones
+
+
+@dataclass(frozen=True)
+class Logged:
+    """An entry as it is shown. Players get runs of them as one, with no number or command."""
+
+    number: int | None
+    kind: str
+    undone: bool
+    lines: list[Line]
+    steps: list[str]
+    about: int | None = None
+    seat: str | None = None
+    time: str | None = None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    lines: list[Line]
+    board: Board  # as it was after them
+    is_first: bool  # whether it opens the fight
+
+
+class Viewer:
+    def __init__(self, record: Record, seat: str | None) -> None:
+        self.record, self._own = record, record.own(seat)
+        self._now = record.bout().screen
+
+    @property
+    def is_game_master(self) -> bool:
+        return self._own is None
+
+    def screen(self, then: Screen | None = None) -> Screen:
+        """What is hidden now is hidden in the past too, or the past would give it away."""
+        both = self._now | (then or Screen())
+        return Screen() if self._own is None else both.but_for(self._own)
+
+    def board(self, number: int = NONE) -> Board:
+        setup, last, bout = self.record.setup, self.record.last, self.record.bout(number)
+        order = self.order(bout)
+        return Board(
+            system=bout.fight.system.name,
+            round=bout.fight.round,
+            over=bout.fight.over,
+            winner=winner_of(bout.encounter, bout.fight),
+            chooser=order[0] if order else None,
+            choices=self.choices(bout),
+            coming=order[1:],
+            fighters=self.fighters(bout),
+            hash=setup.hash,
+            seed=setup.seed,
+            secret=setup.secret if last.marks.revealed else None,
+            position=last.number if self.is_game_master else None,
+        )
+
+    def order(self, bout: Bout) -> list[str]:
+        """The chooser, then the coming turns. While someone hidden chooses, the next seems to."""
+        fight, unseen = bout.fight, self._unseen(bout)
+        order = [] if fight.over else [chooser(fight).id, *fight.order.coming(fight)]
+        return [fight.fighters[each].name for each in dict.fromkeys(order) if each not in unseen]
+
+    def choices(self, bout: Bout) -> list[str]:
+        """Those of a fighter with hidden numbers would tell what it can afford."""
+        fight, screen = bout.fight, self.screen(bout.screen)
+        if fight.over or chooser(fight).id in (*screen.hidden, *screen.veiled):
+            return []
+        return spelt_choices(fight, screen.hidden)
+
+    def chances(self) -> dict[str, Chance]:
+        """None while anything is hidden from the seat, as they would give it away."""
+        return {} if self.screen() else chances(self.record.bout().fight)
+
+    def fighters(self, bout: Bout) -> list[Status]:
+        unseen = self._unseen(bout)
+        return [self._status(bout, me.id) for me in bout.fight.fighters if me.id not in unseen]
+
+    def _unseen(self, bout: Bout) -> set[int]:
+        return {*self.screen(bout.screen).hidden, *bout.removed}
+
+    def _status(self, bout: Bout, id: int) -> Status:
+        fight, screen = bout.fight, bout.screen
+        status = status_of(bout.encounter, fight, fight.fighters[id], self.screen(screen))
+        marks = {"hidden": screen.hidden, "numbers hidden": screen.veiled}
+        marks["autoplay"] = bout.autoplayed
+        said = [mark for mark, ids in marks.items() if id in ids and self.is_game_master]
+        return replace(status, notes=status.notes + said)
+
+    def told(self, entry: Entry) -> Iterator[Told]:
+        """What the seat sees of an entry. For the game master, that is marked if players do not."""
+        then = entry.state.screen if entry.state else Screen()
+        screen = self._now | then if self.is_game_master else self.screen(then)
+        for told in entry.told:
+            line = screen.show(told)
+            if self.is_game_master:
+                line = replace(told.line, hidden=line is None)
+            if line:
+                yield replace(told, line=line)
+
+    def lines(self, entries: Iterable[Entry]) -> list[Line]:
+        return [told.line for entry in entries for told in self.told(entry)]
+
+    def events(self) -> list[Line]:
+        return self.lines(list(standing(self.record.log))[::-1])
+
+    def history(self, first: int = 1) -> list[Logged]:
+        """The entries from `first` on, the undone ones included."""
+        log, stand = self.record.log, set()
+        for entry in standing(log):
+            if entry.number < first:
+                break
+            stand.add(entry.number)
+        entries = every_entry(log, first)
+        logged = [self.logged(e, bool(e.state) and e.number not in stand) for e in entries]
+        if self.is_game_master:
+            return logged
+        seen = (each for each in logged if each.lines)
+        runs = groupby(seen, key=lambda each: each.undone)
+        return [
+            Logged(None, kinds.POST, undone, [line for each in run for line in each.lines], [])
+            for undone, run in runs
+        ]
+
+    def logged(self, entry: Entry, undone: bool = False) -> Logged:
+        lines = self.lines([entry])
+        if self.is_game_master:
+            about = entry.about or None
+            said = entry.steps, about, entry.seat, entry.time
+            return Logged(entry.number, entry.kind, undone, lines, *said)
+        deed = self.record.log.entry(entry.about) if entry.about and not entry.state else entry
+        if entry.kind in _SAID_TO_PLAYERS and any(map(_is_news, self.lines([deed]))):
+            lines.insert(0, Line(entry.kind, _SAID_TO_PLAYERS[entry.kind], [], by_hand=True))
+        is_worth_showing = not undone or any(map(_is_news, lines))
+        return Logged(None, entry.kind, undone, lines if is_worth_showing else [], [])
+
+    def latest(self) -> Excerpt:
+        """The last post that stands, with any turns that tactics played after it."""
+        entries = standing(self.record.log)
+        return self.since(next(e.number for e in entries if e.kind != kinds.AUTOPLAY))
+
+    def since(self, number: int) -> Excerpt:
+        """It opens with the heading of the turn in which it starts."""
+        told: list[Told] = []
+        heading: list[Told] = []
+        for entry in standing(self.record.log):
+            if entry.number >= number:
+                told[:0] = self.told(entry)
+            elif heading := [each for each in entry.told if each.line.kind == "turn-began"][-1:]:
+                heading = list(self.told(replace(entry, told=heading)))
+                break
+        return Excerpt(_trimmed([each.line for each in heading + told]), self.board(), number <= 1)
+
+    def turn(self, number: int) -> Excerpt:
+        return self._part("turn", number, lambda told: told.turn)
+
+    def round(self, number: int) -> Excerpt:
+        return self._part("round", number, lambda told: told.round)
+
+    def _part(self, noun: str, number: int, of: Callable[[Told], int]) -> Excerpt:
+        """Counted from 1; or back from -1, which is the latest in which anything has happened."""
+        entries = list(standing(self.record.log))[::-1]
+        news = (told for entry in entries for told in entry.told if _is_news(told.line))
+        count = max((of(told) for told in news), default=0)
+        wanted = number if number > 0 else count + 1 + number
+        if not 1 <= wanted <= count:
+            cause = f"there is no {noun} {number}: the fight has had {plural(count, noun)}"
+            raise AffrayError(cause, "Count from 1, or give -1 for the latest.")
+        lines, end = [], entries[0].number
+        for entry in entries:
+            part = replace(entry, told=[told for told in entry.told if max(1, of(told)) == wanted])
+            lines += self.lines([part])
+            end = entry.number if part.told else end
+        return Excerpt(_trimmed(lines), self.board(end), wanted == 1)
+
+
+def _is_news(line: Line) -> bool:
+    return not (line.heading or line.kind == "round-began")
+
+
+def _trimmed(lines: list[Line]) -> list[Line]:
+    """Without the headings of what has yet to happen."""
+    while lines and not _is_news(lines[-1]):
+        lines.pop()
+    return lines

@@ -1,0 +1,36 @@
+"""A fight's odds, turn by turn."""
+
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from affray.referee.outlook import Turn
+from affray.report.layout import bar, percent, table
+
+
+@dataclass(frozen=True)
+class OddsByTurn:
+    """What `affray.odds_by_turn` returns. Print it for a table."""
+
+    turns: list[Turn]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def plot(self, path: str | os.PathLike[str]) -> None:
+        """To a .png or .svg file."""
+        from affray.report.charts import course_chart, save
+
+        save(course_chart(self.turns), Path(path))
+
+    def __str__(self) -> str:
+        sides = list(dict.fromkeys(side for turn in self.turns for side in turn.wins))
+        rows = [("turn", "round", "whose", *sides, sides[0])]
+        for turn in self.turns:
+            wins = [turn.wins.get(side, 0.0) for side in sides]
+            start = str(turn.number) if turn.name else "end", str(turn.round), turn.name
+            rows.append((*start, *map(percent, wins), f"|{bar(wins[0], 20)}|"))
+        error = max(turn.error for turn in self.turns)
+        source = f"As each turn began, with tactics playing on. Simulated, to within {error:.1%}."
+        return "\n".join([*table(rows, ">><" + ">" * len(sides) + "<"), "", source])

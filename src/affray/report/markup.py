@@ -1,0 +1,106 @@
+"""Rows of text as plain text, Markdown, BBCode or HTML. Users' text stays text in each."""
+
+import html
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from affray.errors import AffrayError
+from affray.words import quoted, suggest
+
+Format = Literal["text", "markdown", "bbcode", "html"]
+
+DISCORD = 2000  # characters to a message
+_SHORTEST_PART = 100
+
+
+class Row(NamedTuple):
+    role: Literal["heading", "subheading", "item"]
+    text: str
+
+
+def for_spreadsheets(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula."""
+    return "'" * text.startswith(("=", "+", "-", "@")) + text
+
+
+def _unpinged(text: str) -> str:
+    return text.replace("@", "@\u200b")
+
+
+def _for_markdown(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]<>#|~&]", r"\\\g<0>", _unpinged(text))
+    return re.sub(r"^([0-9]+(?=[.)])|(?=[-+=]))", r"\1\\", text)  # or it would start a list
+
+
+def _for_bbcode(text: str) -> str:
+    """BBCode has no escape that every forum knows, so brackets become look-alikes."""
+    return _unpinged(text).replace("[", "\uff3b").replace("]", "\uff3d")
+
+
+@dataclass(frozen=True)
+class _Style:
+    escape: Callable[[str], str]
+    heading: str
+    subheading: str
+    item: str
+    items: str
+
+
+_STYLES = {
+    "text": _Style(str, "\n{}", "  {}", "    {}", "{}"),
+    "markdown": _Style(_for_markdown, "\n### {}", "\n**{}**", "- {}", "{}"),
+    "bbcode": _Style(
+        _for_bbcode, "\n[b][u]{}[/u][/b]", "[b]{}[/b]", "[*]{}", "[list]\n{}\n[/list]"
+    ),
+    "html": _Style(
+        lambda text: html.escape(_unpinged(text), quote=False),
+        "<h3>{}</h3>",
+        "<h4>{}</h4>",
+        "<li>{}</li>",
+        "<ul>\n{}\n</ul>",
+    ),
+}
+
+
+def render(rows: Sequence[Row], format: Format) -> str:
+    if format not in _STYLES:
+        raise AffrayError(f"there is no format {quoted(format)}", suggest(format, _STYLES))
+    style, blocks = _STYLES[format], []
+    for role, group in groupby(rows, key=lambda row: row.role):
+        block = "\n".join(getattr(style, role).format(style.escape(row.text)) for row in group)
+        blocks.append(style.items.format(block) if role == "item" else block)
+    return "\n".join(blocks).strip("\n")
+
+
+def split(rows: Sequence[Row], format: Format, limit: int) -> list[str]:
+    """Parts that each fit the limit as they are sent, and are each whole in their markup."""
+    if limit < _SHORTEST_PART:
+        raise AffrayError(f"{limit} characters is too few", f"Allow {_SHORTEST_PART} or more.")
+
+    def fits(part: Sequence[Row]) -> bool:  # an emoji may count as two
+        return len(render(part, format).encode("utf-16-le")) <= 2 * limit
+
+    parts: list[list[Row]] = [[]]
+    for row in (piece for whole in rows for piece in _pieces(whole, fits)):
+        part = parts[-1]
+        part.append(row)
+        if not fits(part):
+            start = len(part) - 1  # headings move on with what they head
+            while start > 1 and part[start - 1].role != "item" and fits(part[start - 1 :]):
+                start -= 1
+            parts[-1:] = [part[:start], part[start:]]
+    return [render(part, format) for part in parts]
+
+
+def _pieces(row: Row, fits: Callable[[Sequence[Row]], bool]) -> Iterator[Row]:
+    """A line is cut only if it is too long by itself, and then at a space if it has one."""
+    if fits([row]):
+        yield row
+        return
+    half = len(row.text) // 2
+    cut = row.text.rfind(" ", half // 2, half) + 1 or half
+    for text in (row.text[:cut], row.text[cut:]):
+        yield from _pieces(row._replace(text=text), fits)

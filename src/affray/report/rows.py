@@ -1,0 +1,39 @@
+"""Lines and statuses as rows, for any markup."""
+
+from collections.abc import Sequence
+
+from affray.referee.narration import Line
+from affray.referee.statuses import Status
+from affray.report.markup import Row
+
+_HEADINGS = ("round-began", "ending")
+
+
+def row_of(line: Line, undone: bool = False) -> Row:
+    text = "(Undone) " * undone + "(Hidden) " * line.hidden + line.text
+    text += " (Typed dice.)" * any(roll.typed for roll in line.rolls)
+    if line.kind in _HEADINGS:
+        return Row("heading", text)
+    return Row("subheading" if line.heading else "item", text)
+
+
+def is_spread_out(fighters: Sequence[Status]) -> bool:
+    return len({me.position for me in fighters}) > 1
+
+
+def health_of(me: Status) -> str:
+    return "? HP" if me.health is None else f"{me.health}/{me.max_health} HP"
+
+
+def pools_of(me: Status) -> list[str]:
+    return [f"{left}/{size} {name}" for name, (left, size) in me.pools.items()]
+
+
+def status_rows(fighters: Sequence[Status]) -> list[Row]:
+    spread = is_spread_out(fighters)
+
+    def status(me: Status) -> str:
+        parts = [health_of(me), *pools_of(me), *[f"position {me.position}"] * spread]
+        return "; ".join([", ".join(parts), *me.notes]) if me.standing else "out"
+
+    return [Row("item", f"{me.name} ({me.side}): {status(me)}") for me in fighters]
