@@ -13,9 +13,18 @@ _TRIES = 9
 
 
 def _saved(system: str, entries: int, folder: Path) -> str:
+    """Every entry stands. The game master keeps both fighters going."""
     fight, name = affray.Fight(system, seed=1), f"{system}-{entries}"
+    lasting = [f"gm set {me.name} max health 1000000" for me in fight.fighters]
+    fight.do("; ".join(["gm set rules max_rounds 1000000", *lasting]))
     while fight.position < entries - 1:
-        fight.do("auto" if fight.position % 3 else "undo")
+        refills = [
+            f"gm set {me.name} {pool} {size}"
+            for me in fight.fighters
+            for pool, (left, size) in me.pools.items()
+            if 2 * left < size and pool != "slots"
+        ]
+        fight.do("; ".join([*refills, "auto"]))
     fight.save(folder / "fight.json")
     whole_command("fight", "import", folder / "fight.json", name)
     return name
