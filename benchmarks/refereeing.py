@@ -24,7 +24,8 @@ def _saved(system: str, entries: int, folder: Path) -> str:
             for pool, (left, size) in me.pools.items()
             if 2 * left < size and pool != "slots"
         ]
-        fight.do("; ".join([*refills, "auto"]))
+        cures = [f"gm end-effect {me.name} {each}" for me in fight.fighters for each in me.effects]
+        fight.do("; ".join([*refills, *cures, "auto"]))
     fight.save(folder / "fight.json")
     whole_command("fight", "import", folder / "fight.json", name)
     return name

@@ -2,7 +2,7 @@
 
 import affray
 from affray.encounter.registry import find_system
-from affray.report.reference import reference
+from affray.reports.reference import reference
 from tests.staging import ROOT
 
 MARKER = "<!-- From here on, `python -m tests.pages` writes this page from the declaration. -->"

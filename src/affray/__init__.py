@@ -17,7 +17,6 @@ if TYPE_CHECKING:
         roll,
         roll_odds,
         run,
-        sweep,
         verify,
     )
     from affray.encounter.encounter import Encounter
@@ -29,53 +28,73 @@ if TYPE_CHECKING:
         InvalidCommandError,
         MissingFaceError,
         StaleFightError,
+        Stopped,
     )
     from affray.fight import Fight, View
-    from affray.report.course import OddsByTurn
-    from affray.report.dice import DiceOdds, DiceRoll
-    from affray.report.odds import Odds
-    from affray.report.posts import Post
-    from affray.report.story import Story
-    from affray.report.sweep import Sweep
-    from affray.report.verified import Verification
+    from affray.lab import audit, builds, matchups, report, sweep, tune, weigh
+    from affray.reports.course import OddsByTurn
+    from affray.reports.dice import DiceOdds, DiceRoll
+    from affray.reports.lab.audit import Audit
+    from affray.reports.lab.matchups import Builds, Matchups
+    from affray.reports.lab.page import Report
+    from affray.reports.lab.sweep import Sweep
+    from affray.reports.lab.tuning import Tuning
+    from affray.reports.lab.weights import Weights
+    from affray.reports.odds import Odds
+    from affray.reports.posts import Post
+    from affray.reports.story import Story
+    from affray.reports.verified import Verification
 
 __all__ = [
     "AffrayError",
     "AmbiguousCommandError",
+    "Audit",
+    "Builds",
     "DiceOdds",
     "DiceRoll",
     "Encounter",
     "Fight",
     "IllegalCommandError",
     "InvalidCommandError",
+    "Matchups",
     "MissingFaceError",
     "Odds",
     "OddsByTurn",
     "Post",
+    "Report",
     "StaleFightError",
+    "Stopped",
     "Story",
     "Sweep",
+    "Tuning",
     "Verification",
     "View",
+    "Weights",
+    "audit",
+    "builds",
     "check",
     "describe",
     "list_systems",
     "load",
+    "matchups",
     "new",
     "odds",
     "odds_by_turn",
+    "report",
     "roll",
     "roll_odds",
     "run",
     "sweep",
+    "tune",
     "verify",
+    "weigh",
 ]
 
 
 def __getattr__(name: str) -> object:
     """Import on first use, so that `affray --help` loads none of it."""
     if name in __all__:
-        for home in ("errors", "fight", "api"):
+        for home in ("errors", "encounter.loading", "fight", "api", "lab"):
             if found := getattr(import_module(f"affray.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'affray' has no attribute '{name}'")

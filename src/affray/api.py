@@ -6,17 +6,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from affray.analysis.odds import measure
-from affray.analysis.progress import Progress
+from affray.analysis.progress import current_progress
 from affray.analysis.results import Method
 from affray.analysis.simulator import Engine, all_cores
-from affray.analysis.sweep import Varying, sweep_over
 from affray.dice.reading import read_expression
 from affray.dice.recorded import RecordedDice, secret_from
 from affray.dice.rolling import Roller
 from affray.dice.typed import Faces, read_faces
 from affray.encounter.encounter import Encounter
-from affray.encounter.loading import Changes, Source, load, loaded, open_document
-from affray.encounter.overrides import read_overrides
+from affray.encounter.loading import Source, load, loaded
 from affray.encounter.registry import find_system, system_names
 from affray.engine.keys import read_option, read_seed
 from affray.errors import AffrayError
@@ -25,15 +23,14 @@ from affray.referee import verifying
 from affray.referee.exports import Exported, read_export
 from affray.referee.outlook import course_of, rest_of
 from affray.referee.story import play_out
-from affray.report.course import OddsByTurn
-from affray.report.dice import DiceOdds, DiceRoll
-from affray.report.files import write_file
-from affray.report.odds import Odds
-from affray.report.reference import reference_text
-from affray.report.starter import starter
-from affray.report.story import Story
-from affray.report.sweep import Sweep
-from affray.report.verified import Verification
+from affray.reports.course import OddsByTurn
+from affray.reports.dice import DiceOdds, DiceRoll
+from affray.reports.files import write_file
+from affray.reports.odds import Odds
+from affray.reports.reference import reference_text
+from affray.reports.starter import starter
+from affray.reports.story import Story
+from affray.reports.verified import Verification
 from affray.words import quoted, suggest
 
 _MOST_FIGHTS = 10**12
@@ -58,13 +55,9 @@ def odds(
     A `Fight` is played on from where it stands.
     """
     method = method_of(fights, engine, jobs, seed, exact, memory)
-    return measure_one(encounter, method, Progress())
-
-
-def measure_one(encounter: Encounter | Source | Fight, method: Method, progress: Progress) -> Odds:
     if isinstance(encounter, Fight):
         encounter = rest_of(record_of(encounter).bout())
-    return Odds(**vars(measure(loaded(encounter), method, progress)))
+    return Odds(**vars(measure(loaded(encounter), method, current_progress())))
 
 
 def odds_by_turn(
@@ -76,36 +69,13 @@ def odds_by_turn(
     seed: int | None = None,
 ) -> OddsByTurn:
     """Each side's chance of winning as each turn of a fight began, by simulation."""
-    return measure_turns(fight, method_of(fights, engine, jobs, seed), Progress())
-
-
-def measure_turns(fight: Fight, method: Method, progress: Progress) -> OddsByTurn:
-    return OddsByTurn(course_of(record_of(fight), method, progress))
+    method = method_of(fights, engine, jobs, seed)
+    return OddsByTurn(course_of(record_of(fight), method, current_progress()))
 
 
 def verify(exported: Exported, hash: str | None = None) -> Verification:
     """Check an exported fight. `hash` is the one that was published at its start."""
     return Verification(**vars(verifying.verify(read_export(exported), hash)))
-
-
-def sweep(
-    source: Source,
-    vary: Varying,
-    *,
-    set: Changes = (),
-    fights: int | None = None,
-    engine: Engine = "compiled",
-    jobs: int | None = None,
-    seed: int | None = None,
-) -> Sweep:
-    """The odds for each value of some paths, as `{"Kai.speed": range(20, 40)}` or as `--vary`."""
-    return measure_each(source, vary, set, method_of(fights, engine, jobs, seed), Progress())
-
-
-def measure_each(
-    source: Source, vary: Varying, changes: Changes, method: Method, progress: Progress
-) -> Sweep:
-    return Sweep(sweep_over(open_document(source), read_overrides(changes), vary, method, progress))
 
 
 def method_of(
@@ -124,7 +94,7 @@ def method_of(
         raise AffrayError(f"{memory} GB is no budget", "Give a number such as 4.", place="memory")
     jobs = read_option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
     fights = read_option("fights", fights, 1, _MOST_FIGHTS)
-    return Method(fights, engine, jobs, _seed(seed), exact, round(memory * 1e9))
+    return Method(fights, engine, jobs, seed_from(seed), exact, round(memory * 1e9))
 
 
 def roll(expression: str, *, dice: Faces | None = None, seed: int | None = None) -> DiceRoll:
@@ -161,7 +131,9 @@ def run(
     `dice` are the first faces, in the order that they are rolled. `reveal` shows hidden rolls.
     """
     rounds = read_option("rounds", rounds, 1, _MOST_FIGHTS)
-    return Story(**vars(play_out(loaded(encounter), _seed(seed), read_faces(dice), rounds, reveal)))
+    return Story(
+        **vars(play_out(loaded(encounter), seed_from(seed), read_faces(dice), rounds, reveal))
+    )
 
 
 def check(source: Source) -> list[str]:
@@ -187,7 +159,7 @@ def new(system: str, path: str | os.PathLike[str]) -> Path:
     return write_file(path, starter(find_system(system)))
 
 
-def _seed(given: int | None) -> int:
+def seed_from(given: int | None) -> int:
     """A short one if none is given, so that it is easy to type again."""
     seed = read_seed(given)
     return secrets.randbelow(1_000_000) if seed is None else seed

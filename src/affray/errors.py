@@ -1,5 +1,7 @@
 """Everything that a user can get wrong, each with its cause, its place and a likely fix."""
 
+from typing import Any
+
 KeyPath = tuple[str | int, ...]
 
 
@@ -41,3 +43,11 @@ class MissingFaceError(AffrayError):
 
 class StaleFightError(AffrayError):
     """Someone else has acted since the fight was last looked at."""
+
+
+class Stopped(KeyboardInterrupt):
+    """Ctrl-C in the lab. `result` has what was done by then, or is None."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result

@@ -18,9 +18,9 @@ from affray.referee.record import SPECTATOR, Record
 from affray.referee.statuses import Status, winner_of
 from affray.referee.steps import AUTO_ONCE
 from affray.referee.views import Viewer
-from affray.report.board import board_text
-from affray.report.files import write_file
-from affray.report.posts import Post, log_of, post_of
+from affray.reports.board import board_text
+from affray.reports.files import write_file
+from affray.reports.posts import Post, log_of, post_of
 
 V = TypeVar("V", bound="View")
 

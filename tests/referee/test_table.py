@@ -11,7 +11,7 @@ import pytest
 import affray
 from affray.fight import record_of
 from affray.referee.views import Viewer
-from affray.report.posts import as_csv
+from affray.reports.posts import as_csv
 from tests.staging import ATTACKS, SYSTEMS, adaptation, in_order
 
 FORMATS = ("text", "markdown", "bbcode", "html")

@@ -20,7 +20,8 @@ from affray.errors import AffrayError
 # A state's rewards: that the fight ends, a draw, each side's win, then these for each fighter.
 ENDS, DRAWS, WINS = range(3)
 DEALT, TAKEN, FALLS, HEALTH_CHANGE = range(4)
-PER_FIGHTER = 4
+FALLS_FIRST = 4  # of their side
+PER_FIGHTER = 5
 
 _SETTLED = 1e-14  # a chance of going on that is too small to follow
 _NOTHING = 1e-40  # and one too small to move along an edge
@@ -146,7 +147,17 @@ def _reward(chain: Chain, survey: Survey, fight: AnyFight, source: int, chance: 
             chain.rewards[row + TAKEN] += chance * me.taken
             chain.rewards[row + FALLS] += chance * (standing - me.standing)
             chain.rewards[row + HEALTH_CHANGE] += chance * (me.health - health)
+            if standing and not me.standing and _is_first_to_fall(chain, fight, me.id):
+                chain.rewards[row + FALLS_FIRST] += chance
         row += PER_FIGHTER
+
+
+def _is_first_to_fall(chain: Chain, fight: AnyFight, id: int) -> bool:
+    for other in fight.fighters:
+        if other.side == fight.fighters[id].side and not other.standing:
+            if other.id < id or not chain.before[other.id].standing:
+                return False
+    return True
 
 
 def _found(chain: Chain, survey: Survey, state: int, ends_round: bool) -> None:

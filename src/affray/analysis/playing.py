@@ -11,7 +11,7 @@ from affray.engine.system import DRAW
 from affray.engine.tactics import choose
 
 LONGEST_COUNTED = 1000  # longer fights are counted together, so that a tally has a fixed size
-_COMBINED_BY: dict[str, Any] = {"a_draw": max, "orders_taken": operator.or_}
+_COMBINED_BY: dict[str, Any] = {"a_draw": max, "last_casualty": max, "orders_taken": operator.or_}
 
 
 @dataclass(slots=True)
@@ -19,6 +19,8 @@ class Tally:
     """Sums over fights. Its size does not depend on how many there were."""
 
     wins: list[int]  # by side
+    casualties: list[int]  # by side, the fights in which any of it fell
+    last_casualty: list[int]  # and the number of the last of them
     lengths: list[int]  # how many fights ended in each round
     dealt: list[int]  # this and the rest are by fighter
     taken: list[int]
@@ -35,7 +37,8 @@ class Tally:
     def blank(cls, fight: AnyFight) -> "Tally":
         sides = 1 + max(fighter.side for fighter in fight.fighters)
         dealt, taken, falls, health, orders = ([0] * len(fight.fighters) for _ in range(5))
-        return cls([0] * sides, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health, orders)
+        by_side = [0] * sides, [0] * sides, [-1] * sides
+        return cls(*by_side, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health, orders)
 
     def add(self, other: "Tally") -> None:
         for field in fields(self):
@@ -72,6 +75,9 @@ def _count(tally: Tally, fight: AnyFight, number: int, actions: int) -> None:
         tally.dealt[fighter.id] += fighter.dealt
         tally.taken[fighter.id] += fighter.taken
         tally.falls[fighter.id] += not fighter.standing
+        if not fighter.standing and tally.last_casualty[fighter.side] != number:
+            tally.casualties[fighter.side] += 1
+            tally.last_casualty[fighter.side] = number
         tally.health[fighter.id] += fighter.health
         tally.orders_taken[fighter.id] |= fighter.orders_taken
     tally.fights += 1

@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
 
@@ -20,5 +21,16 @@ class Progress:
     def followed(self, rounds: int) -> None:
         pass
 
+    def measured(self, doing: str, done: int, total: int) -> None:
+        pass
+
     def notice(self, text: str) -> None:
         warnings.warn(text, RuntimeWarning, stacklevel=2)
+
+
+# Set by whoever is waiting, so that no public function needs an argument for it.
+SHOWN: ContextVar[Progress | None] = ContextVar("shown", default=None)
+
+
+def current_progress() -> Progress:
+    return SHOWN.get() or Progress()

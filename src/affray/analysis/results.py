@@ -15,6 +15,8 @@ class Method(NamedTuple):
     seed: int
     exact: bool = False  # whether nothing else will do
     memory: int = USUAL_MEMORY  # bytes, for an exact answer
+    within: float | None = None  # half the 95% interval to simulate to, in the lab
+    scheduler: str | None = None  # the address of a cluster, for the lab
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Measured:
     engine: str
     wins: dict[str, float]
     draw: float
+    casualties: dict[str, float]  # by side, the chance that any of it falls
     error: float  # half of the widest 95% interval
     intervals: dict[str, tuple[float, float]]  # by side
     fights: int  # 0 when exact

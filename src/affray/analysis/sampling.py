@@ -1,13 +1,13 @@
 """Who wins, and how, from many simulated fights."""
 
 import time
-from math import sqrt
+from math import ceil, sqrt
 
 from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.playing import Tally
 from affray.analysis.progress import Progress
 from affray.analysis.results import FighterOdds, Measured, Method
-from affray.analysis.simulator import Engine, Simulator
+from affray.analysis.simulator import Engine, Kernels, Simulator
 from affray.analysis.stalemate import is_stalemate
 from affray.encounter.encounter import Encounter
 
@@ -17,7 +17,7 @@ _Z = 1.959964  # for 95%
 # Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
 _BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
 _BATCHES_A_BUDGET = 100
-_MOST_SHARES = 100  # so that each point of a large sweep still has some 10,000 fights
+_PILOT = 400
 
 
 def interval(count: int, fights: int) -> tuple[float, float]:
@@ -28,18 +28,17 @@ def interval(count: int, fights: int) -> tuple[float, float]:
     return centre - half if count else 0.0, centre + half if count < fights else 1.0
 
 
-def simulate(encounter: Encounter, method: Method, progress: Progress, share: int = 1) -> Measured:
-    """`share` is among how many such calls the usual effort is divided."""
+def simulate(encounter: Encounter, method: Method, progress: Progress) -> Measured:
     fights, engine, jobs, seed, *_ = method
     simulator = Simulator(encounter, seed, engine, progress)
-    budget, began = _BUDGETS[simulator.engine] // min(share, _MOST_SHARES), time.perf_counter()
+    budget, began = _BUDGETS[simulator.engine], time.perf_counter()
 
     tally = simulator.blank()
     pilot = min(fights or USUAL_FIGHTS, 1000)
     while tally.fights < pilot and _work(tally) < budget // _BATCHES_A_BUDGET:
         tally.add(simulator.play(range(tally.fights, min(pilot, 2 * tally.fights + 1))))
     affordable = max(tally.fights, _two_figures(budget * tally.fights // _work(tally)))
-    total = fights or min(USUAL_FIGHTS // min(share, _MOST_SHARES), affordable)
+    total = fights or min(USUAL_FIGHTS, affordable)
 
     harmless = tally.draws == tally.fights and not any(tally.taken)
     hopeless = harmless and is_stalemate(simulator.opening.state)
@@ -58,6 +57,38 @@ def simulate(encounter: Encounter, method: Method, progress: Progress, share: in
         notes = why_drawn(encounter, seed, [tally.a_draw])
     notes += idle_orders(simulator.opening.state, tally.orders_taken)
     return _measured(encounter, simulator, tally, seconds, seed, notes)
+
+
+def sample(
+    encounter: Encounter, method: Method, progress: Progress, effort: float, kernels: Kernels
+) -> Measured:
+    """Just enough fights for `method.within`: few where one side nearly always wins.
+
+    It stops short of that once it has done `effort` times the usual work of `simulate`.
+    """
+    simulator = Simulator(encounter, method.seed, method.engine, progress, kernels)
+    budget, began = _BUDGETS[simulator.engine] * effort, time.perf_counter()
+    tally, wanted = simulator.blank(), min(method.fights or _PILOT, _PILOT)
+    if simulator.engine == "interpreted" or len(encounter.fighters) > 10:
+        wanted = min(wanted, 10)
+    while tally.fights < wanted:
+        batch = _BUDGETS[simulator.engine] * max(1, tally.fights) // (20 * _work(tally))
+        fights = range(tally.fights, wanted)
+        jobs = method.jobs if len(fights) > batch else 1
+        for more in simulator.play_in_batches(fights, max(1, batch), jobs):
+            tally.add(more)
+            progress.played(tally.fights, wanted)
+        needed = max(_needed(count, tally.fights, method.within or 0.01) for count in tally.wins)
+        wanted = method.fights or int(min(needed, budget * tally.fights / _work(tally)))
+    return _measured(encounter, simulator, tally, time.perf_counter() - began, method.seed, [])
+
+
+def _needed(count: int, fights: int, within: float) -> int:
+    low, high = interval(count, fights)
+    if high - low <= 2 * within:
+        return fights
+    share = (count + 2) / (fights + 4)
+    return max(fights + fights // 10 + 1, ceil(1.02 * (_Z / within) ** 2 * share * (1 - share)))
 
 
 def _work(tally: Tally) -> int:
@@ -84,6 +115,9 @@ def _measured(
         engine=simulator.engine,
         wins={side: count / fights for side, count in wins.items()},
         draw=tally.draws / fights,
+        casualties={
+            side: count / fights for side, count in zip(wins, tally.casualties, strict=True)
+        },
         error=max(high - low for low, high in intervals.values()) / 2,
         intervals=intervals,
         fights=fights,

@@ -11,14 +11,16 @@ from affray.analysis.playing import Tally, play_fights
 from affray.analysis.progress import Progress
 from affray.compiler.errors import CannotCompileError, Halt
 from affray.dice.sources import FastDice
-from affray.encounter.encounter import Encounter, opening_of
+from affray.encounter.encounter import Encounter, opening_of, system_of
 from affray.engine.copying import Checkpoint
+from affray.engine.system import System
 from affray.errors import AffrayError
 
 if TYPE_CHECKING:
     from affray.compiler.kernel import Kernel
 
 Engine = Literal["compiled", "interpreted"]
+Kernels = dict[System, "Kernel | None"]
 
 
 def all_cores() -> int:
@@ -46,14 +48,17 @@ class Simulator:
         seed: int,
         engine: Engine = "compiled",
         progress: Progress | None = None,
+        kernels: Kernels | None = None,
     ) -> None:
+        """`kernels` saves checking the rules' code again for each of many encounters."""
         self.opening = Checkpoint(opening_of(encounter, FastDice.seeded(seed)))
-        self._kernel = None
-        if engine == "compiled":
-            purpose, examples = f"the {encounter.system} rules", (self.opening, self.blank(), 0, 0)
-            self._kernel = compile_or_explain(
+        system, kernels = system_of(encounter), {} if kernels is None else kernels
+        if engine == "compiled" and system not in kernels:
+            purpose, examples = f"the {system.name} rules", (self.opening, self.blank(), 0, 0)
+            kernels[system] = compile_or_explain(
                 progress or Progress(), purpose, play_fights, *examples
             )
+        self._kernel = kernels[system] if engine == "compiled" else None
         self._per_thread = threading.local()
 
     @property

@@ -6,16 +6,21 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from affray.cli import fights as saved_fights
+from affray.cli import lab
 from affray.cli.options import (
     Auto,
+    Csv,
     Db,
     Encounter,
     Engine,
+    Exact,
     Fights,
     Format,
     Hide,
     Jobs,
     Json,
+    Memory,
+    Plot,
     Seed,
     Set,
     as_json,
@@ -45,54 +50,33 @@ def odds(
     encounter: Annotated[str, Parameter(help="A file, an example, or a saved or exported fight.")],
     /,
     *,
-    exact: Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")] = False,
-    memory: Annotated[float, Parameter(help="The most GB for an exact answer. By default, 2.")] = 2,
+    exact: Exact = False,
+    memory: Memory = 2,
     fights: Fights = None,
     engine: Engine = "compiled",
     jobs: Jobs = None,
     seed: Seed = None,
     set: Set = None,
     db: Db = None,
+    plot: Plot = None,
+    csv: Csv = False,
     json: Json = False,
 ) -> None:
     """Say who wins, and how: exactly where that is cheap, or from many fights."""
     from affray import api
+    from affray.cli.answering import Answer
     from affray.cli.progress import ShownProgress
     from affray.cli.saved import encounter_or_fight
 
-    with ShownProgress() as progress, encounter_or_fight(encounter, set, db) as what:
-        method = api.method_of(fights, engine, jobs, seed, exact, memory)
-        result = api.measure_one(what, method, progress)
-    print(as_json(result.to_dict()) if json else result)
+    answer = Answer(json, csv, plot)
+    with ShownProgress(), encounter_or_fight(encounter, set, db) as what:
+        result = api.odds(
+            what, exact=exact, memory=memory, fights=fights, engine=engine, jobs=jobs, seed=seed
+        )
+    answer.give(result)
 
 
-@app.command(sort_key=2)
-def sweep(
-    encounter: Encounter,
-    /,
-    *,
-    vary: Annotated[
-        list[str],
-        Parameter(
-            help="Kai.speed=20..40, Kai.speed=20,30, or a setting alone for each of its options.",
-            json_list=False,
-        ),
-    ],
-    fights: Fights = None,
-    engine: Engine = "compiled",
-    jobs: Jobs = None,
-    seed: Seed = None,
-    set: Set = None,
-    json: Json = False,
-) -> None:
-    """Compare the odds under several values of a stat or a setting."""
-    from affray import api
-    from affray.cli.progress import ShownProgress
-
-    with ShownProgress() as progress:
-        method = api.method_of(fights, engine, jobs, seed)
-        result = api.measure_each(encounter, vary, set or (), method, progress)
-    print(as_json(result.to_dict()) if json else result)
+lab.register(app)
 
 
 @app.command(sort_key=3)
@@ -169,7 +153,7 @@ def roll(
     if csv and json:
         raise AffrayError("there can be only one format", "Give either --csv or --json.")
     if csv:
-        from affray.report.dice import as_csv
+        from affray.reports.dice import as_csv
 
         print(as_csv(results), end="")
     elif json:
@@ -188,7 +172,7 @@ def systems(
 ) -> None:
     """List the games, or give one's rules, sheet keys, commands and settings."""
     from affray.encounter.registry import find_system, system_names
-    from affray.report.reference import reference, reference_text, summary, summary_text
+    from affray.reports.reference import reference, reference_text, summary, summary_text
 
     if name is not None:
         system = find_system(name)

@@ -7,6 +7,7 @@ from cyclopts import App, Parameter
 
 from affray.cli.options import (
     Auto,
+    Csv,
     Db,
     Encounter,
     Engine,
@@ -179,22 +180,21 @@ def odds(
     jobs: Jobs = None,
     seed: Seed = None,
     db: Db = None,
+    csv: Csv = False,
     json: Json = False,
 ) -> None:
     """Say who wins from here; or, turn by turn, who was winning."""
     from affray import api
+    from affray.cli.answering import Answer
     from affray.cli.progress import ShownProgress
-    from affray.cli.saved import notice, opened
+    from affray.cli.saved import opened
 
-    method = api.method_of(fights, engine, jobs, seed)
-    with ShownProgress() as progress, opened(name, db) as fight:
+    answer = Answer(json, csv, plot)
+    with ShownProgress(), opened(name, db) as fight:
         is_by_turn = by_turn or plot is not None or fight.chooser is None
-        course = api.measure_turns(fight, method, progress) if is_by_turn else None
-        result = course or api.measure_one(fight, method, progress)
-    print(as_json(result.to_dict()) if json else result)
-    if course and plot is not None:
-        course.plot(plot)
-        notice(f"Wrote {plot}.")
+        measure = api.odds_by_turn if is_by_turn else api.odds
+        result = measure(fight, fights=fights, engine=engine, jobs=jobs, seed=seed)
+    answer.give(result)
 
 
 @app.command(name="list", sort_key=8)
@@ -310,6 +310,6 @@ def delete(
 @app.command(sort_key=15)
 def commands() -> None:
     """List what a game master can do in any game."""
-    from affray.report.commands import game_masters_help
+    from affray.reports.commands import game_masters_help
 
     print(game_masters_help())

@@ -11,9 +11,9 @@ from affray.referee import verifying
 from affray.referee.exports import as_text, playable, read_export
 from affray.referee.store import Store
 from affray.referee.views import Viewer
-from affray.report.files import write_file
-from affray.report.layout import table
-from affray.report.verified import Verification
+from affray.reports.files import write_file
+from affray.reports.layout import table
+from affray.reports.verified import Verification
 
 
 def list_fights(db: str | None, json: bool) -> None:

@@ -18,6 +18,10 @@ Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else
 Format = Annotated[
     Literal["text", "markdown", "bbcode", "html"], Parameter(help="How to mark up the narration.")
 ]
+Csv = Annotated[bool, Parameter(help="Print the figures as CSV.")]
+Plot = Annotated[str | None, Parameter(help="Draw a chart to a .png or .svg file.")]
+Exact = Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")]
+Memory = Annotated[float, Parameter(help="The most GB for an exact answer. By default, 2.")]
 Db = Annotated[str | None, Parameter(help="The database of saved fights, in place of the usual.")]
 Auto = Annotated[
     list[str] | None,

@@ -21,10 +21,10 @@ from affray.referee.log import every_entry
 from affray.referee.record import Record
 from affray.referee.store import Store
 from affray.referee.views import Viewer
-from affray.report.board import board_text, news_text
-from affray.report.commands import described, game_masters_help, players_help
-from affray.report.markup import Format
-from affray.report.posts import about_the_dice
+from affray.reports.board import board_text, news_text
+from affray.reports.commands import described, game_masters_help, players_help
+from affray.reports.markup import Format
+from affray.reports.posts import about_the_dice
 from affray.words import fold
 
 T = TypeVar("T")
@@ -204,10 +204,8 @@ class _Session:
         from affray import api
         from affray.cli.progress import ShownProgress
 
-        with ShownProgress() as progress:
-            odds = api.measure_one(
-                self._fight, api.method_of(None, "compiled", None, None), progress
-            )
+        with ShownProgress():
+            odds = api.odds(self._fight)
         self.prompt.say(str(odds))
 
     def _phrases(self) -> tuple[Iterable[str], Iterable[str]]:

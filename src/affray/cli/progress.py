@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Self
 
-from affray.analysis.progress import Progress
-from affray.report.layout import bar
+from affray.analysis.progress import SHOWN, Progress
+from affray.reports.layout import bar
 
 _PATIENCE = 2.0  # seconds before a bar is worth showing
 _LOG_EVERY = 10.0
@@ -20,9 +20,11 @@ class ShownProgress(Progress):
         self._drawn = 0
 
     def __enter__(self) -> Self:
+        self._token = SHOWN.set(self)
         return self
 
     def __exit__(self, *error: object) -> None:
+        SHOWN.reset(self._token)
         self._clear()
 
     @contextmanager
@@ -41,6 +43,9 @@ class ShownProgress(Progress):
 
     def followed(self, rounds: int) -> None:
         self._show(f"Following the chances through round {rounds:,}")
+
+    def measured(self, doing: str, done: int, total: int) -> None:
+        self._show(f"|{bar(done / total, 30)}| {doing}: {done:,} of {total:,}")
 
     def _show(self, text: str) -> None:
         now = time.monotonic()

@@ -30,7 +30,7 @@ def answer(
         raise AffrayError("odds take no faces", "Give either --odds or --dice.")
     results = [api.roll_odds(text, seed=seed) for text in expressions]
     if plot is not None:
-        from affray.report.charts import dice_chart, save
+        from affray.reports.charts import dice_chart, save
 
         save(dice_chart(results), Path(plot))
         print(f"Wrote {plot}.", file=sys.stderr)

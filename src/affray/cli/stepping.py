@@ -13,9 +13,9 @@ from affray.referee.log import Entry, every_entry
 from affray.referee.record import SPECTATOR, Record
 from affray.referee.store import Store
 from affray.referee.views import Viewer
-from affray.report.board import board_text, news_text
-from affray.report.markup import DISCORD, Format
-from affray.report.posts import Post, about_the_dice, as_csv
+from affray.reports.board import board_text, news_text
+from affray.reports.markup import DISCORD, Format
+from affray.reports.posts import Post, about_the_dice, as_csv
 
 
 class Shown(NamedTuple):

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
@@ -25,6 +26,7 @@ def kernel({arguments}):
 '''
 
 _loaded: dict[str, Callable[..., None]] = {}
+_loading = threading.Lock()
 
 
 class Kernel:
@@ -41,8 +43,9 @@ class Kernel:
         ]
         self._rooms: Rooms = {}
         name = fingerprint(function, self._shapes)
-        if name not in _loaded:
-            _loaded[name] = _load(name, function, self._shapes, wait)
+        with _loading:
+            if name not in _loaded:
+                _loaded[name] = _load(name, function, self._shapes, wait)
         self._native = _loaded[name]
 
     def pack(self, value: object) -> Packed:

@@ -171,9 +171,11 @@ def _shape(hint: Any, sample: object) -> Shape | None:
         return _rules(sample)
     if _is_record(type(sample)):
         return record_of(sample)
-    return _shape_of_class(hint) if isinstance(hint, type) else None
+    kind: Any = hint
+    return _shape_of_class(kind) if isinstance(hint, type) else None
 
 
+@cache
 def _shape_of_class(kind: Any) -> Shape | None:
     if _is_record(kind):
         return _record(kind, None)

@@ -158,5 +158,8 @@ class Packed:
         self._set(place.plus(ITEMS), first)
         self._set(place.plus(LENGTH), len(items))
         self._set(place.plus(ROOM), room)
+        if shape.item is Scalar.INT:  # as a tally is packed for every batch
+            self._regions[region][first.offset : first.offset + len(items)] = map(int, items)
+            return
         for index, item in enumerate(items):
             self._put(shape.item, item, first.plus(index * shape.item.size), field)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from affray.dice.sources import DiceSource
+from affray.encounter.document import Document
+from affray.encounter.overrides import Override
 from affray.engine.copying import clone
 from affray.engine.state import AnyFight
 from affray.engine.system import System
@@ -16,7 +18,9 @@ class Encounter:
     name: str
     sides: tuple[str, ...]
     _opening: AnyFight
-    _tables: tuple[dict[str, Any], ...]  # by fighter, as they were written
+    _tables: tuple[tuple[str, dict[str, Any]], ...]  # by fighter: its group's name, and its table
+    _document: Document
+    _overrides: tuple[Override, ...]
 
     @property
     def system(self) -> str:
@@ -44,3 +48,19 @@ def from_here(encounter: Encounter, fight: AnyFight) -> Encounter:
 
 def system_of(encounter: Encounter) -> System:
     return encounter._opening.system
+
+
+def settings_in(encounter: Encounter) -> dict[str, Any]:
+    return dict(encounter._opening.rules)
+
+
+def stats_in(encounter: Encounter) -> tuple[str, ...]:
+    return encounter._opening.stats
+
+
+def tables_in(encounter: Encounter) -> tuple[tuple[str, dict[str, Any]], ...]:
+    return encounter._tables
+
+
+def source_of(encounter: Encounter) -> tuple[Document, tuple[Override, ...]]:
+    return encounter._document, encounter._overrides

@@ -9,7 +9,7 @@ from typing import Any
 from affray.dice.formula import Formula, UnknownStatError
 from affray.dice.sources import DiceSource
 from affray.encounter.document import Document, document_from, read_document
-from affray.encounter.encounter import Encounter
+from affray.encounter.encounter import Encounter, source_of, system_of
 from affray.encounter.including import with_included
 from affray.encounter.overrides import Override, read_overrides
 from affray.encounter.registry import find_example, find_system, system_names
@@ -18,14 +18,14 @@ from affray.encounter.stats import refuse_slips, stats_of
 from affray.encounter.tactics import read_tactics
 from affray.encounter.validating import validate
 from affray.encounter.wounds import start_worn
-from affray.engine.actions import Tactics
+from affray.engine.actions import NOBODY, Tactics
 from affray.engine.flow import enlist
 from affray.engine.keys import Vocabulary, refuse_unknown
 from affray.engine.sheet import Effect, Sheet
 from affray.engine.state import AnyFight
 from affray.engine.system import System
 from affray.errors import AffrayError
-from affray.words import fold, listing, suggest
+from affray.words import fold, listing, quoted, suggest
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 Changes = Mapping[str, object] | Iterable[str]
@@ -114,7 +114,22 @@ def build(
         with entry.checking("tactics"):
             given = entry.table.get("tactics", [])
             me.tactics = read_tactics(fight, me, given, [*system.effects, *effects])
-    return Encounter(document.name, tuple(sides.values()), fight, tuple(e.table for e in entries))
+    with rules.checking("first_side"):
+        fight.first_side = _first_side(settings.first_side, sides)
+    tables = tuple((entry.group, entry.table) for entry in entries)
+    return Encounter(document.name, (*sides.values(),), fight, tables, document, (*overrides,))
+
+
+def varied(encounter: Encounter, overrides: Iterable[Override]) -> Encounter:
+    """Loaded again, with further changes."""
+    document, earlier = source_of(encounter)
+    return build(document, [*earlier, *overrides], system_of(encounter))
+
+
+def _first_side(name: str, sides: dict[str, str]) -> int:
+    if name and fold(name) not in sides:
+        raise AffrayError(f"there is no side called {quoted(name)}", suggest(name, sides.values()))
+    return list(sides).index(fold(name)) if name else NOBODY
 
 
 def _system_of(top: Entry) -> System:

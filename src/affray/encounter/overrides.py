@@ -1,5 +1,6 @@
 """`--set PATH=VALUE`: changing any value of an encounter without editing its file."""
 
+import json
 import tomllib
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
@@ -60,6 +61,22 @@ def read_value(text: str) -> Any:
             return [read_value(item.strip(" []")) for item in text[1:-1].split(",")]
         return text
     return value
+
+
+def written(value: object) -> str:
+    """As `read_value` reads it."""
+    if isinstance(value, str):
+        return value if read_value(value) == value else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, list):
+        return f"[{', '.join(_quoted(item) for item in value)}]"
+    if isinstance(value, dict):
+        pairs = (f"{_quoted(key)} = {_quoted(item)}" for key, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
+    return json.dumps(value, default=str)
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else written(value)
 
 
 def split_owner(path: str, names: Iterable[str]) -> tuple[str, str]:

@@ -72,6 +72,14 @@ def roster(top: Entry, rules: Entry, overrides: Sequence[Override]) -> list[Entr
     return fighters
 
 
+def changed_tables(document: Document, overrides: Sequence[Override]) -> dict[str, Any]:
+    """The document's own tables with these changes, and with `count` left as it is written."""
+    top = Entry(document, (), "", deepcopy(document.tables))
+    rules = Entry(document, ("rules",), "rules", top.table.setdefault("rules", {}))
+    _apply(overrides, _listed(top), rules)
+    return top.table
+
+
 def _listed(top: Entry) -> list[Entry]:
     tables = top.table.get("fighters")
     with top.checking("fighters"):

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from affray.encounter.encounter import Encounter
+from affray.encounter.encounter import Encounter, tables_in
 from affray.engine.actions import NOBODY, Order
 from affray.engine.fighter import Fighter
 from affray.engine.phrases import spell
@@ -23,7 +23,7 @@ def tables_of(
     """
     fight = fight or encounter._opening
     fighters = []
-    for me, table in zip(fight.fighters, encounter._tables, strict=True):
+    for me, (_, table) in zip(fight.fighters, tables_in(encounter), strict=True):
         fighters.append(table | {"name": me.name})
         if me.tactics.orders:
             fighters[-1]["tactics"] = [_in_full(fight, me, o, gone) for o in me.tactics.orders]

@@ -62,6 +62,8 @@ def begin(fight: AnyFight) -> None:
     if fight.round == 0:
         for me in fight.fighters:
             fight.system.join(fight, me)
+        if fight.first_side != NOBODY:
+            fight.order.lead_with(fight, fight.first_side)
 
 
 def advance(fight: AnyFight) -> bool:

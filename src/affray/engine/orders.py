@@ -26,6 +26,10 @@ class TurnOrder:
     def expect_no_latecomers(self) -> None:
         """Forget what only they would need, so that more fights count as the same."""
 
+    def lead_with(self, fight: AnyFight, side: int) -> None:
+        """Before the first round, put a side ahead of the others, and give it no more than that."""
+        raise NotImplementedError
+
     # The rest is for the referee, and is never compiled.
 
     def coming(self, fight: AnyFight) -> list[int]:
@@ -106,6 +110,14 @@ class Initiative(TurnOrder):
             if fight.fighters[fighter].standing:
                 return fighter
         return NOBODY
+
+    @out_of_line
+    def lead_with(self, fight: AnyFight, side: int) -> None:
+        ahead = 0
+        for place in range(len(self.seats)):
+            if fight.fighters[self.seats[place].fighter].side == side:
+                self.seats.insert(ahead, self.seats.pop(place))
+                ahead += 1
 
     def coming(self, fight: AnyFight) -> list[int]:
         now = self._seated(fight)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pydantic import Field
 
-from affray.engine.keys import Count, Keys, Number, Positive
+from affray.engine.keys import Count, Keys, Line, Number, Positive
 
 
 class Mark(Enum):
@@ -35,6 +35,9 @@ class Settings(Keys):
 
     max_rounds: Positive = setting(
         1000, HOUSE_RULE, "A fight that is still open after this many rounds is a draw."
+    )
+    first_side: Line = setting(
+        "", HOUSE_RULE, "A side that goes before all others, whatever the game's order says."
     )
     line_margin: Count = setting(
         60, HOUSE_RULE, "How far the line runs beyond the outermost starting positions."

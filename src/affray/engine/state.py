@@ -55,6 +55,7 @@ class FightState(Generic[F, S]):
     stats: tuple[str, ...] = ()  # the names of each fighter's, with any that the sheets bring
     line_start: int = 0
     line_end: int = 0
+    first_side: int = NOBODY
 
     result: int = OPEN  # the winning side, or DRAW
     round: int = 0

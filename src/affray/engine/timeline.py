@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from affray import limits
 from affray.engine.actions import NOBODY
 from affray.engine.fighter import Fighter
+from affray.engine.hints import out_of_line
 from affray.engine.orders import TurnOrder
 from affray.engine.state import AnyFight
 
@@ -72,6 +74,16 @@ class Timeline(TurnOrder):
                 return entry.owner
             self.fire(fight, entry)
         return NOBODY
+
+    @out_of_line
+    def lead_with(self, fight: AnyFight, side: int) -> None:
+        """Everyone's first turn falls on the soonest one's step."""
+        soonest = self.entries[0].wait
+        for entry in self.entries:
+            soonest = min(soonest, entry.wait)
+        for index, entry in enumerate(self.entries):
+            lead = limits.NUMBER * 10 if fight.fighters[entry.owner].side == side else 0
+            self.entries[index] = entry._replace(wait=soonest, base=entry.base - lead)
 
     def coming(self, fight: AnyFight) -> list[int]:
         turns = sorted((entry for entry in self.entries if entry.item == A_TURN), key=precedence)

@@ -8,13 +8,13 @@ from typing import Any
 
 from affray.dice.recorded import TYPED, Face
 from affray.dice.typed import TypedFace
+from affray.encounter.versions import version_of
 from affray.engine.flow import begin, chooser
 from affray.errors import MissingFaceError
 from affray.referee.bout import Bout
 from affray.referee.log import AUTOPLAY, BEGIN, NONE, Entry, Marks
 from affray.referee.narration import dice_of
 from affray.referee.steps import AUTO, Post
-from affray.referee.versions import version_of
 
 Typed = tuple[TypedFace, ...] | None  # None leaves the dice to the secret
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from affray.analysis.lab.bench import Bench
 from affray.analysis.progress import Progress
 from affray.analysis.results import Method
-from affray.analysis.sampling import simulate
 from affray.dice.sources import DiceSource
 from affray.encounter.encounter import Encounter, from_here
 from affray.engine.copying import clone
@@ -41,11 +41,13 @@ def course_of(record: Record, method: Method, progress: Progress) -> list[Turn]:
     firsts = {entry.state.turns: entry.number for entry in standing(record.log) if entry.state}
     numbers, head = sorted(firsts.values()), record.last.marks.head
     numbers = sorted({*numbers[:: -(-len(numbers) // _MOST_TURNS)], head})
+    bouts = [record.bout(number) for number in numbers]
     turns: list[Turn] = []
-    for number in numbers:
-        bout = record.bout(number)
-        fight, odds = bout.fight, simulate(rest_of(bout), method, progress, len(numbers))
-        name = "" if fight.over else fight.fighters[fight.turn].name
-        is_later = bool(turns) and bout.turns <= turns[-1].number
-        turns.append(Turn(bout.turns + is_later, fight.round, name, odds.wins, odds.error))
+    with Bench(method, progress) as bench:
+        measured = bench.measure(list(map(rest_of, bouts)), "Turns", bench.usual(len(bouts)))
+        for bout, odds in zip(bouts, measured, strict=True):
+            fight = bout.fight
+            name = "" if fight.over else fight.fighters[fight.turn].name
+            is_later = bool(turns) and bout.turns <= turns[-1].number
+            turns.append(Turn(bout.turns + is_later, fight.round, name, odds.wins, odds.error))
     return turns

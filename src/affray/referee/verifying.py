@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from affray.dice.recorded import TYPED, Face, drawn_face
 from affray.dice.typed import TypedFace
 from affray.encounter.encounter import system_of
+from affray.encounter.versions import version_of
 from affray.errors import AffrayError
 from affray.referee import gate
 from affray.referee import log as kinds
@@ -14,7 +15,6 @@ from affray.referee.exports import Export, PlayersCopy
 from affray.referee.log import Entry, MemoryLog, hash_of
 from affray.referee.record import Record
 from affray.referee.steps import GM
-from affray.referee.versions import version_of
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from affray.referee.verifying import Verified
-from affray.report.layout import table
+from affray.reports.layout import table
 from affray.words import plural
 
 

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from affray.referee.story import Played
-from affray.report.markup import Format, render
-from affray.report.rows import row_of, status_rows
+from affray.reports.markup import Format, render
+from affray.reports.rows import row_of, status_rows
 
 
 class Story(Played):

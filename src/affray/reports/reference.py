@@ -8,8 +8,8 @@ from affray.engine.commands import Direction
 from affray.engine.keys import Keys
 from affray.engine.settings import COMMON_RULES, MOVING_RULE, Mark
 from affray.engine.system import System
-from affray.report.declaration import Key, keys_of, settings_of
-from affray.report.layout import paragraph, table
+from affray.reports.declaration import Key, keys_of, settings_of
+from affray.reports.layout import paragraph, table
 from affray.words import listing
 
 _RULES = {

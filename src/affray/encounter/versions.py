@@ -1,4 +1,4 @@
-"""The version of the rules: a digest of all the code that decides how a command comes out."""
+"""The version of the rules: a digest of all the code that decides how a fight comes out."""
 
 import hashlib
 import inspect
@@ -7,13 +7,14 @@ from pathlib import Path
 
 from affray.engine.system import System
 
-_OURS = ("dice", "engine", "encounter", "referee")
+_SHARED = ("dice", "engine", "encounter")
 
 
 @cache
-def version_of(system: System) -> str:
+def version_of(system: System, layer: str = "referee") -> str:
+    """As they are played by the referee, or by another layer."""
     home, rules = Path(__file__).parent.parent, Path(inspect.getfile(system.sheet))
-    folders = [home / name for name in _OURS]
+    folders = [home / name for name in (*_SHARED, layer)]
     folders += [rules.parent] * rules.with_name("__init__.py").exists()
     files = [rules] * rules.exists() + [file for each in folders for file in each.rglob("*.py")]
     sources = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)

@@ -1,7 +1,5 @@
 """Rolls, and the odds of dice, as text and CSV."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import accumulate
@@ -11,8 +9,8 @@ from typing import Any, Self
 from affray.dice.describing import describe
 from affray.dice.expression import Expression
 from affray.dice.rolling import Roller
-from affray.report.layout import bar, paragraph, percent, table
-from affray.report.markup import for_spreadsheets
+from affray.reports.layout import bar, paragraph, percent, table
+from affray.reports.result import Cells, Result, csv_of
 from affray.words import plural
 
 PERCENTILES = (5, 25, 50, 75, 95)
@@ -58,7 +56,7 @@ class DiceRoll(_Restated):
 
 
 @dataclass(frozen=True)
-class DiceOdds(_Restated):
+class DiceOdds(_Restated, Result):
     """What `affray.roll_odds` returns."""
 
     method: str  # "exact" or "sampled"
@@ -96,6 +94,15 @@ class DiceOdds(_Restated):
             chance=chances.get(1, 0.0) if expression.is_comparison else None,
             chances=chances,
         )
+
+    def _cells(self) -> list[Cells]:
+        heading = ["expression", "total", "exactly", "at least", "at most", "method"]
+        return [heading, *([self.expression, *row, self.method] for row in self.rows())]
+
+    def _chart(self) -> Any:
+        from affray.reports.charts import dice_chart
+
+        return dice_chart([self])
 
     def rows(self) -> list[tuple[int, float, float, float]]:
         """Each total, with the chance of exactly, at least and at most that."""
@@ -149,10 +156,5 @@ class DiceOdds(_Restated):
 
 
 def as_csv(results: Sequence[DiceOdds]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["expression", "total", "exactly", "at least", "at most", "method"])
-    for odds in results:
-        name = for_spreadsheets(odds.expression)
-        writer.writerows([name, *row, odds.method] for row in odds.rows())
-    return text.getvalue()
+    heading, *_ = results[0]._cells()
+    return csv_of([heading, *(row for odds in results for row in odds._cells()[1:])])

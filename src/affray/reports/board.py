@@ -8,10 +8,10 @@ from affray.referee.chances import Chance
 from affray.referee.log import Entry, MemoryLog, standing
 from affray.referee.statuses import Status
 from affray.referee.views import Board, Viewer
-from affray.report.layout import bar, percent, table
-from affray.report.markup import render
-from affray.report.posts import about_the_dice, title_of, whose_turn
-from affray.report.rows import health_of, is_spread_out, pools_of, row_of
+from affray.reports.layout import bar, percent, table
+from affray.reports.markup import render
+from affray.reports.posts import about_the_dice, title_of, whose_turn
+from affray.reports.rows import health_of, is_spread_out, pools_of, row_of
 from affray.words import listing
 
 _BAR = 12

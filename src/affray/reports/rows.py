@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from affray.referee.narration import Line
 from affray.referee.statuses import Status
-from affray.report.markup import Row
+from affray.reports.markup import Row
 
 _HEADINGS = ("round-began", "ending")
 

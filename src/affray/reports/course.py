@@ -1,16 +1,16 @@
 """A fight's odds, turn by turn."""
 
-import os
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from affray.referee.outlook import Turn
-from affray.report.layout import bar, percent, table
+from affray.reports.layout import bar, percent, table
+from affray.reports.result import Cells, Result
 
 
 @dataclass(frozen=True)
-class OddsByTurn:
+class OddsByTurn(Result):
     """What `affray.odds_by_turn` returns. Print it for a table."""
 
     turns: list[Turn]
@@ -18,11 +18,16 @@ class OddsByTurn:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def plot(self, path: str | os.PathLike[str]) -> None:
-        """To a .png or .svg file."""
-        from affray.report.charts import course_chart, save
+    def _cells(self) -> Iterator[Cells]:
+        yield ["turn", "round", "whose", "side", "wins", "error"]
+        for turn in self.turns:
+            for side, chance in turn.wins.items():
+                yield [turn.number, turn.round, turn.name, side, chance, turn.error]
 
-        save(course_chart(self.turns), Path(path))
+    def _chart(self) -> Any:
+        from affray.reports.charts import course_chart
+
+        return course_chart(self.turns)
 
     def __str__(self) -> str:
         sides = list(dict.fromkeys(side for turn in self.turns for side in turn.wins))

@@ -1,5 +1,6 @@
 """Charts as PNG or SVG files, drawn offline."""
 
+import io
 from collections.abc import Sequence
 from itertools import cycle
 from pathlib import Path
@@ -7,15 +8,30 @@ from typing import Any
 
 import altair as alt
 
+from affray.analysis.results import Measured
 from affray.errors import AffrayError
 from affray.referee.outlook import Turn
-from affray.report.dice import DiceOdds
+from affray.reports.dice import DiceOdds
+from affray.reports.files import picture_kind
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
+BLUE, ORANGE = _COLOURS[:2]
 _NAMES = ["blue", "red", "green", "pink", "orange", "cyan", "black"]
 _MOST_POINTS = 400
-_MOST_MARKED = 60
+MOST_MARKED = 60
+
+
+def chart_of(
+    rows: Sequence[dict[str, Any]], width: Any = alt.Undefined, height: Any = alt.Undefined
+) -> Any:
+    """Users' text enters a chart only as data, never as the name of a field."""
+    return alt.Chart({"values": rows}, width=width, height=height)
+
+
+def chance_axis(channel: Any, field: str, title: str = "Chance of winning") -> Any:
+    axis = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
+    return channel(f"{field}:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=axis)
 
 
 def side_colours(sides: Sequence[str]) -> Any:
@@ -30,7 +46,7 @@ def dice_chart(results: Sequence[DiceOdds]) -> Any:
     """Bars for one expression, or lines for several; and beside them, each total or more."""
     names = list(dict.fromkeys(odds.expression for odds in results))
     rows = [row for odds in results for row in _points(odds)]
-    few = len(rows) <= _MOST_MARKED * len(names)
+    few = len(rows) <= MOST_MARKED * len(names)
     low, high = min(row["total"] for row in rows), max(row["total"] for row in rows)
     totals = alt.X(
         "total:Q",
@@ -40,7 +56,7 @@ def dice_chart(results: Sequence[DiceOdds]) -> Any:
     )
     legend = alt.Legend(title=None, orient="bottom", labelLimit=300) if len(names) > 1 else None
     colour = alt.Color("dice:N", scale=alt.Scale(domain=names, range=_COLOURS), legend=legend)
-    base = alt.Chart(alt.InlineData(values=rows), width=360, height=260).encode(totals, colour)
+    base = chart_of(rows, 360, 260).encode(totals, colour)
     lines = base.mark_line(point=alt.OverlayMarkDef(size=36) if few else False)
     if few:  # shapes tell the lines apart without colour
         lines = lines.encode(alt.Shape("dice:N", scale=alt.Scale(domain=names), legend=legend))
@@ -58,6 +74,27 @@ def dice_chart(results: Sequence[DiceOdds]) -> Any:
     return alt.hconcat(panel(bars, "exactly"), panel(lines, "at least"), title=title)
 
 
+def odds_chart(odds: Measured) -> Any:
+    ends = odds.wins | ({"(draw)": odds.draw} if odds.draw else {})
+    rows = [{"side": side, "chance": p, "said": f"{p:.1%}"} for side, p in ends.items()]
+    base = chart_of(rows, 260, alt.Step(40)).encode(
+        alt.Y("side:N", title="Side", sort=None), chance_axis(alt.X, "chance", "Chance")
+    )
+    colour = alt.Color("side:N", scale=side_colours(list(ends)), legend=None)
+    wins = base.mark_bar().encode(colour) + base.mark_text(align="left", dx=4).encode(text="said:N")
+    likely = {length: p for length, p in odds.lengths.items() if p > 1e-4}
+    low, high = min(likely), max(likely)
+    scale = alt.Scale(domain=[low - 0.6, high + 0.6], nice=False, zero=False)
+    lengths = chart_of([{"rounds": length, "chance": p} for length, p in likely.items()], 280, 140)
+    lengths = lengths.mark_bar(color=BLUE, size=max(1, 230 / (high - low + 1.2))).encode(
+        alt.X("rounds:Q", title="Rounds", scale=scale).axis(tickMinStep=1, format="d", grid=False),
+        alt.Y("chance:Q", title="Chance", axis=alt.Axis(format="%")),
+    )
+    return alt.hconcat(
+        wins.properties(title="Who wins"), lengths.properties(title="How long it lasts")
+    )
+
+
 def course_chart(turns: Sequence[Turn]) -> Any:
     sides = list(dict.fromkeys(side for turn in turns for side in turn.wins))
     rows = [
@@ -65,14 +102,12 @@ def course_chart(turns: Sequence[Turn]) -> Any:
         for turn in turns
         for side, chance in turn.wins.items()
     ]
-    legend, few = alt.Legend(title="Side", orient="bottom"), len(turns) <= _MOST_MARKED
-    lines = alt.Chart(alt.InlineData(values=rows), width=620, height=280).encode(
+    legend, few = alt.Legend(title="Side", orient="bottom"), len(turns) <= MOST_MARKED
+    lines = chart_of(rows, 620, 280).encode(
         alt.X("turn:Q", title="Turn", scale=alt.Scale(zero=False, nice=False)).axis(
             tickMinStep=1, format="d", grid=False
         ),
-        alt.Y("chance:Q", title="Chance of winning", scale=alt.Scale(domain=[0, 1])).axis(
-            format="%", tickCount=4
-        ),
+        chance_axis(alt.Y, "chance"),
         alt.Color("side:N", scale=side_colours(sides), legend=legend),
         alt.Shape("side:N", scale=alt.Scale(domain=sides), legend=legend),
     )
@@ -85,7 +120,7 @@ def course_chart(turns: Sequence[Turn]) -> Any:
 def _points(odds: DiceOdds) -> list[dict[str, Any]]:
     """A band of totals is drawn as their mean chance, and faint tails are left out."""
     rows = odds.rows()
-    if len(rows) > _MOST_MARKED:
+    if len(rows) > MOST_MARKED:
         rows = [row for row in rows if min(row[2:]) > 1e-5]
     step = -(-len(rows) // _MOST_POINTS)
     runs = [rows[start : start + step] for start in range(0, len(rows), step)]
@@ -100,12 +135,14 @@ def _points(odds: DiceOdds) -> list[dict[str, Any]]:
     ]
 
 
+def as_svg(chart: Any) -> str:
+    text = io.StringIO()
+    chart.save(text, format="svg")
+    return text.getvalue()
+
+
 def save(chart: Any, file: Path) -> None:
-    kind = file.suffix.lower().removeprefix(".")
-    if kind not in ("png", "svg"):
-        raise AffrayError(
-            "a plot is a PNG or an SVG", "End its name in .png or .svg.", place=str(file)
-        )
+    kind = picture_kind(file)
     try:
         chart.save(file, format=kind, scale_factor=2 if kind == "png" else 1)
     except OSError as error:

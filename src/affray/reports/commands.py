@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from affray.engine.system import System
 from affray.referee.gate import LOG_COMMANDS
 from affray.referee.hand import POWERS
-from affray.report.layout import paragraph
+from affray.reports.layout import paragraph
 from affray.words import listing
 
 _IN_ANY_GAME = {

@@ -1,14 +1,13 @@
 """A refereed fight as posts and logs, ready to paste."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from affray.referee import log as kinds
 from affray.referee.views import Board, Excerpt, Logged
-from affray.report.markup import DISCORD, Format, Row, for_spreadsheets, render, split
-from affray.report.rows import row_of, status_rows
+from affray.reports.markup import DISCORD, Format, Row, render, split
+from affray.reports.result import Cells, csv_of
+from affray.reports.rows import row_of, status_rows
 from affray.words import listing
 
 _TITLES = {
@@ -94,14 +93,11 @@ def _status_block(board: Board, with_hash: bool) -> list[Row]:
 
 
 def as_csv(history: Sequence[Logged]) -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["entry", "undone", "hidden", "kind", "text", "rollers", "faces", "typed"])
+    rows: list[Cells] = [["entry", "undone", "hidden", "kind", "text", "rollers", "faces", "typed"]]
     for logged in history:
         for line in logged.lines:
             rollers = ", ".join(roll.roller for roll in line.rolls)
             faces = " ".join(str(face) for roll in line.rolls for face in roll.faces)
-            cells = map(for_spreadsheets, (line.kind, line.text, rollers, faces))
-            is_typed = any(roll.typed for roll in line.rolls)
-            writer.writerow([logged.number, logged.undone, line.hidden, *cells, is_typed])
-    return text.getvalue()
+            dice = rollers, faces, any(roll.typed for roll in line.rolls)
+            rows.append([logged.number, logged.undone, line.hidden, line.kind, line.text, *dice])
+    return csv_of(rows)

@@ -3,8 +3,8 @@
 from affray.encounter.loading import ROSTER_KEYS
 from affray.encounter.registry import examples_of
 from affray.engine.system import System
-from affray.report.declaration import keys_of, settings_of
-from affray.report.layout import paragraph
+from affray.reports.declaration import keys_of, settings_of
+from affray.reports.layout import paragraph
 
 
 def starter(system: System) -> str:

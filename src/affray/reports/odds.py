@@ -1,23 +1,36 @@
 """Odds in words and small charts."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import accumulate
 from typing import Any
 
 from affray.analysis.playing import LONGEST_COUNTED
 from affray.analysis.results import Measured
-from affray.report.layout import bar, percent, table
+from affray.reports.layout import bar, percent, table
+from affray.reports.result import Cells, Result
 from affray.words import plural
 
 _BAR = 30
 _MOST_ROWS = 8
 
 
-class Odds(Measured):
+class Odds(Measured, Result):
     """What `affray.odds` returns. Print it for the report."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _cells(self) -> Iterator[Cells]:
+        yield ["side", "wins", "low", "high", "anyone falls", "draw", "rounds", "method"]
+        for side, chance in self.wins.items():
+            shared = self.draw, self.rounds, self.method
+            yield [side, chance, *self.intervals[side], self.casualties[side], *shared]
+
+    def _chart(self) -> Any:
+        from affray.reports.charts import odds_chart
+
+        return odds_chart(self)
 
     def __str__(self) -> str:
         source = (
@@ -26,7 +39,7 @@ class Odds(Measured):
         )
         if self.method == "exact":
             source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
-        parts = [[_verdict(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
+        parts = [[verdict_on(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
         if self.draw == 1 and not any(
             me.taken for me in self.fighters
         ):  # how long a stalemate is played says nothing
@@ -34,7 +47,7 @@ class Odds(Measured):
         return "\n\n".join("\n".join(part) for part in [*parts, [source]])
 
 
-def _verdict(odds: Odds) -> str:
+def verdict_on(odds: Odds) -> str:
     first, second, *_ = sorted(odds.wins, key=lambda side: -odds.wins[side])
     chance = odds.wins[first]
     is_exact = odds.method == "exact"

@@ -1,0 +1,1 @@
+"""The balance lab: many variants of one encounter, measured on the same dice."""

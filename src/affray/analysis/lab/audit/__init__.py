@@ -1,0 +1,26 @@
+"""Flaw flaws by running the rules. Nothing here knows any one game."""
+
+from collections.abc import Iterator
+
+from affray.analysis.lab.audit.actions import action_findings
+from affray.analysis.lab.audit.fairness import first_move, rulings, stalemate
+from affray.analysis.lab.audit.findings import Flaw, Inquiry
+from affray.analysis.lab.audit.rolls import better_rolls
+from affray.analysis.lab.audit.stats import stat_findings
+
+KINDS = (
+    "first-move",
+    "stalemate",
+    "dead-stat",
+    "more-is-worse",
+    "breakpoint",
+    "useless-action",
+    "dominant-action",
+    "better-roll-worse-result",
+    "ruling",
+)
+
+
+def audit(inquiry: Inquiry) -> Iterator[Flaw]:
+    for look in (first_move, stalemate, better_rolls, rulings, stat_findings, action_findings):
+        yield from look(inquiry)

@@ -1,0 +1,137 @@
+"""Flaws in what a sheet's numbers do: nothing, harm, or all at once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
+
+from affray.analysis.lab.audit.findings import (
+    WORTH_SAYING,
+    Flaw,
+    Inquiry,
+    about_chance,
+    chance,
+    points,
+)
+from affray.analysis.lab.bench import Gap
+from affray.analysis.lab.knobs import Knob, knobs_of, nearest_allowed
+from affray.analysis.lab.ranges import with_values
+from affray.analysis.results import Measured
+from affray.errors import AffrayError
+
+_SCANNED = 7
+_STANDS_OUT = 3  # times the steps on either side
+
+
+def stat_findings(inquiry: Inquiry) -> Iterator[Flaw]:
+    (usual,) = inquiry.roughly([{}], "Stats")
+    for kind in inquiry.kinds:
+        for knob in (each for each in knobs_of(inquiry.encounter, kind) if each.is_stat):
+            scan = _Scan(inquiry, knob, {knob.value: usual})
+            if dead := scan.deadness():
+                yield dead
+            else:
+                scan.look_over()
+                yield from filter(None, (scan.harm(), scan.breakpoint()))
+
+
+@dataclass
+class _Scan:
+    inquiry: Inquiry
+    knob: Knob
+    rough: dict[int, Measured] = field(default_factory=dict)
+
+    def deadness(self) -> Flaw | None:
+        """Dead if every fight goes just as before, from half its value to twice."""
+        knob, usual = self.knob, self.rough[self.knob.value]
+        low, high = self._allowed(knob.value // 2), self._allowed(max(knob.value * 2, 5))
+        self._try([low, high])
+        if low == high or any(odds.fighters != usual.fighters for odds in self.rough.values()):
+            return None
+        text = f"{knob.path} changes nothing from {low} to {high}, with these tactics."
+        example = [f"At {low} and at {high}, each of {usual.fights:,} fights went just the same."]
+        example = example if usual.fights else [f"At {low} and at {high}, the odds are the same."]
+        return about_chance("dead-stat", text, Gap(0, 0), example, self._sweep(low, high))
+
+    def look_over(self) -> None:
+        """Coarsely near its value, and then closer wherever there is a leap."""
+        value, reach = self.knob.value, max(3, abs(self.knob.value) // 3)
+        low, high = self._allowed(value - reach), self._allowed(value + reach)
+        self._try(low + round(step * (high - low) / (_SCANNED - 1)) for step in range(_SCANNED))
+        for start, end in pairwise(each for each in sorted(self.rough) if low <= each <= high):
+            while end - start > 1 and abs(self._gap(end, start).size) >= WORTH_SAYING:
+                middle = (start + end) // 2
+                self._try([middle])
+                if middle not in self.rough:
+                    break
+                halves = (start, middle), (middle, end)
+                start, end = max(halves, key=lambda half: abs(self._gap(half[1], half[0]).size))
+
+    def harm(self) -> Flaw | None:
+        pairs = list(combinations(sorted(self.rough), 2))
+        drops = [pair for pair in pairs if self._gap(*pair).size >= WORTH_SAYING]
+        if not drops:
+            return None
+        low, high = max(
+            drops, key=lambda pair: (round(self._gap(*pair).size, 2), pair[0] - pair[1])
+        )
+        (less, more), side = self._closely(low, high), self.knob.owner.side
+        gap = Gap.between(less, more, side)
+        if gap.at_least < WORTH_SAYING:
+            return None
+        text = f"Raising {self.knob.path} from {low} to {high} costs {points(gap)}."
+        example = [f"At {low}, {chance(less, side)}.", f"At {high}, {chance(more, side)}."]
+        return about_chance("more-is-worse", text, gap, example, self._sweep(low, high))
+
+    def breakpoint(self) -> Flaw | None:
+        """The nearest one to the sheet's value."""
+        steps = [at for at in self.rough if at - 1 in self.rough]
+        leaps = [at for at in steps if self._gap(at, at - 1).size >= WORTH_SAYING]
+        side = self.knob.owner.side
+        for at in sorted(leaps, key=lambda at: abs(at - 0.25 - self.knob.value)):
+            around = range(at - 2, at + 2)
+            self._try(around)
+            if not all(each in self.rough for each in around):
+                continue
+            if not _stands_out([self.rough[each] for each in around], side, strictly=False):
+                continue
+            close = self._closely(*around)
+            if _stands_out(close, side, strictly=True):
+                gap = Gap.between(close[2], close[1], side)
+                text = (
+                    f"{self.knob.path} jumps in worth at {at}: that point is worth {points(gap)}."
+                )
+                example = [
+                    f"At {n}, {chance(o, side)}." for n, o in zip(around, close, strict=True)
+                ]
+                return about_chance("breakpoint", text, gap, example, self._sweep(*around))
+        return None
+
+    def _allowed(self, value: int) -> int:
+        return nearest_allowed(self.inquiry.encounter, self.knob, value)
+
+    def _try(self, values: Iterable[int]) -> None:
+        new = []
+        for value in sorted(set(values) - set(self.rough)):
+            with suppress(AffrayError):
+                with_values(self.inquiry.encounter, {self.knob.path: value})
+                new.append(value)
+        measured = self.inquiry.roughly([{self.knob.path: each} for each in new], self.knob.path)
+        self.rough.update(zip(new, measured, strict=True))
+
+    def _closely(self, *values: int) -> list[Measured]:
+        return self.inquiry.closely([{self.knob.path: each} for each in values], self.knob.path)
+
+    def _gap(self, one: int, other: int) -> Gap:
+        return Gap.between(self.rough[one], self.rough[other], self.knob.owner.side)
+
+    def _sweep(self, *values: int) -> list[str]:
+        return ["sweep", "--vary", f"{self.knob.path}={','.join(map(str, values))}"]
+
+
+def _stands_out(four: list[Measured], side: str, strictly: bool) -> bool:
+    before, leap, after = (Gap.between(more, less, side) for less, more in pairwise(four))
+    beside = max(abs(before.size), abs(after.size))
+    if strictly:
+        return leap.at_least >= max(WORTH_SAYING, _STANDS_OUT * beside)
+    return leap.size + leap.error >= _STANDS_OUT * beside

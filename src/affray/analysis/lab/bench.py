@@ -1,0 +1,173 @@
+"""Measuring many encounters, on this machine's cores or on a cluster, with the same numbers."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import islice
+from math import hypot, inf, sqrt
+from typing import Any, NamedTuple, Protocol, Self
+
+from affray.analysis.odds import CHEAP, exactly
+from affray.analysis.progress import Progress
+from affray.analysis.results import Measured, Method
+from affray.analysis.sampling import USUAL_FIGHTS, sample
+from affray.analysis.simulator import Kernels, Simulator
+from affray.encounter.encounter import Encounter
+
+POINT = 0.01  # of win chance
+
+_EXACT_WORK = 5 * CHEAP  # for all the encounters of one question together
+_WORTH_A_TRY = 200_000  # with less than this for each, loading the solver would be wasted
+_MOST_SOLVED_FIGHTERS = 3
+_LEAST_EFFORT = 0.1
+
+
+@dataclass(frozen=True)
+class Unbuilt:
+    """Encounters that are each built as they are needed, while the cores play those before."""
+
+    build: Callable[[Any], Encounter]
+    plans: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.plans)
+
+    def __iter__(self) -> Iterator[Encounter]:
+        return map(self.build, self.plans)
+
+
+Encounters = Sequence[Encounter] | Unbuilt
+
+
+class Task(NamedTuple):
+    encounter: Encounter
+    method: Method
+    work: int  # for an exact answer; with 0, it is simulated
+    effort: float  # for a simulated one
+
+
+def run(task: Task, progress: Progress, kernels: Kernels) -> Measured:
+    solved = task.work and exactly(task.encounter, task.method, progress, task.work)
+    return solved or sample(task.encounter, task.method, progress, task.effort, kernels)
+
+
+class Workers(Protocol):
+    size: int
+
+    def submit(self, task: Task) -> Callable[[], Measured]:
+        """Returns what waits for the result."""
+
+    def close(self) -> None: ...
+
+
+class _Behind(Progress):
+    """For work on another thread: it says little, and stops when it is told to."""
+
+    def __init__(self, shown: Progress) -> None:
+        self.stopping, self._shown, self._said = threading.Event(), shown, set[str]()
+
+    def compiling(self, purpose: str) -> AbstractContextManager[Any]:
+        return self._shown.compiling(purpose)
+
+    def _heed(self, *counts: int) -> None:
+        if self.stopping.is_set():
+            raise KeyboardInterrupt
+
+    played = explored = followed = _heed  # type: ignore[assignment]
+
+    def notice(self, text: str) -> None:
+        if text not in self._said:
+            self._said.add(text)
+            self._shown.notice(text)
+
+
+class _Threads:
+    def __init__(self, size: int, progress: Progress) -> None:
+        self.size, self._pool, self._progress = size, ThreadPoolExecutor(size), _Behind(progress)
+        self._kernels: Kernels = {}
+
+    def submit(self, task: Task) -> Callable[[], Measured]:
+        if not (self._kernels or task.work):  # here, Ctrl-C can stop a first compile
+            Simulator(task.encounter, 0, task.method.engine, self._progress, self._kernels)
+        return self._pool.submit(run, task, self._progress, self._kernels).result
+
+    def close(self) -> None:
+        self._progress.stopping.set()
+        self._pool.shutdown(cancel_futures=True)
+
+
+class Bench:
+    def __init__(self, method: Method, progress: Progress) -> None:
+        self.method, self._progress = method, progress
+        self._too_little = 0  # work that has not been enough for an exact answer
+        self._workers: Workers = _Threads(method.jobs, progress)
+        if method.scheduler is not None:
+            from affray.analysis.lab.cluster import Cluster
+
+            self._workers = Cluster(method.scheduler)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._workers.close()
+
+    def usual(self, count: int) -> float:
+        """The interval that was asked for; or a share of a million fights, and at most a point."""
+        return self.method.within or min(POINT, 0.98 * sqrt(count / USUAL_FIGHTS))
+
+    def measure(
+        self,
+        encounters: Encounters,
+        doing: str,
+        within: float,
+        *,
+        solving: bool = False,
+        fresh: bool = False,
+    ) -> Iterator[Measured]:
+        """In order. With `solving`, exactly if that is cheap for so many. `fresh` dice confirm."""
+        count, method = len(encounters), self.method
+        jobs, seed = max(1, method.jobs // max(1, count)), (method.seed + fresh) % 2**64
+        effort = inf if method.within else max(_LEAST_EFFORT, 1 / max(1, count))
+        method = method._replace(within=within, jobs=jobs, seed=seed if fresh else method.seed)
+        work = self._work_for(encounters) if solving or method.exact else 0
+        coming, done = iter(encounters), 0
+        if work and count:  # the first decides for all, and then they have some leeway
+            first = self._workers.submit(Task(next(coming), method, work, effort))()
+            self._too_little = self._too_little if first.method == "exact" else work
+            work, done = 4 * work if first.method == "exact" else 0, 1
+            yield first
+        under_way: deque[Callable[[], Measured]] = deque()
+        while done < count:
+            for each in islice(coming, 4 * self._workers.size - len(under_way)):
+                under_way.append(self._workers.submit(Task(each, method, work, effort)))
+            yield under_way.popleft()()
+            self._progress.measured(doing, done := done + 1, count)
+
+    def _work_for(self, encounters: Encounters) -> int:
+        if self.method.exact:
+            return CHEAP
+        work = min(CHEAP, _EXACT_WORK // max(1, len(encounters)))
+        if self.method.fights is not None or work <= max(self._too_little, _WORTH_A_TRY):
+            return 0
+        return (
+            work if all(len(each.fighters) <= _MOST_SOLVED_FIGHTERS for each in encounters) else 0
+        )
+
+
+class Gap(NamedTuple):
+    """How much better one side fares in one encounter than in another."""
+
+    size: float
+    error: float  # as if on different dice, which overstates it
+
+    @classmethod
+    def between(cls, more: Measured, less: Measured, side: str) -> "Gap":
+        return cls(more.wins[side] - less.wins[side], hypot(more.error, less.error))
+
+    @property
+    def at_least(self) -> float:
+        return self.size - self.error

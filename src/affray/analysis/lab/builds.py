@@ -1,0 +1,155 @@
+"""The strongest ways to spend a budget of points."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from itertools import combinations, islice, permutations
+from random import Random
+from statistics import mean
+
+from affray.analysis.lab.bench import POINT, Bench
+from affray.analysis.lab.matchups import Roster, meet, ranking_of
+from affray.encounter.overrides import Override
+from affray.encounter.writing import Tables
+from affray.errors import AffrayError
+from affray.words import fold, plain, quoted, suggest
+
+Spent = tuple[int, ...]
+
+_FIRST_TRIED, _FINALISTS, _MOST_RIVALS, _MOST_STEPS = 60, 6, 4, 12
+_ROUGH = 4 * POINT
+
+
+@dataclass(frozen=True)
+class Build:
+    values: dict[str, int]  # by stat
+    against_roster: float  # its score, with a draw as half a win
+    against_builds: float | None  # the others that are shown
+    error: float
+
+
+def read_spending(stats: Iterable[str] | Mapping[str, range], budget: int) -> dict[str, range]:
+    """Each is `STAT`, from 0 up, or `STAT=LOW..HIGH`."""
+    if isinstance(stats, Mapping):
+        stats = [f"{stat}={span.start}..{span.stop - 1}" for stat, span in stats.items()]
+    stats = [stats] if isinstance(stats, str) else stats
+    ranges: dict[str, range] = {}
+    for text in (part.strip() for each in stats for part in plain(each).split(",")):
+        words = re.fullmatch(r"([^=]+?)(?: *= *([0-9]{1,7}) *\.\. *([0-9]{1,7}))?", text)
+        if not words or fold(words[1]) in map(fold, ranges):
+            fix = "List each stat once, like strength,speed=10..50."
+            raise AffrayError(f"cannot read {quoted(text)}", fix, place="--spend")
+        ranges[words[1]] = range(int(words[2] or 0), int(words[3] or budget) + 1)
+    if len(ranges) < 2 or not all(ranges.values()):
+        cause = "there must be two stats or more, each with a range from low to high"
+        raise AffrayError(cause, "Write it like strength,speed=10..50.", place="--spend")
+    least, most = (sum(each[end] for each in ranges.values()) for end in (0, -1))
+    if not least <= budget <= most:
+        cause = f"those stats add up to between {least:,} and {most:,}"
+        raise AffrayError(cause, "Change the budget, or their ranges.", place="--budget")
+    return ranges
+
+
+@dataclass
+class BuildSearch:
+    """Hill climbing. Each champion joins the rivals, or all that beat the roster would tie."""
+
+    bench: Bench
+    roster: Roster
+    whose: str | None
+    ranges: dict[str, range]
+    budget: int
+    _scores: dict[Spent, dict[str, float]] = field(default_factory=dict)  # by rival
+    _rivals: list[Tables] = field(default_factory=list)
+
+    def run(self) -> list[Build]:
+        self._rivals = self.roster.sheets[:_MOST_RIVALS]
+        every = list(islice(_every_way(list(self.ranges.values()), self.budget), _FIRST_TRIED + 1))
+        luck = Random(self.bench.method.seed)
+        tried = every if len(every) <= _FIRST_TRIED else [self._any(luck) for _ in every]
+        leaders, step = self._leaders(tried), max(1, self.budget // 6)
+        for _ in range(_MOST_STEPS):
+            best, champion = leaders[0], self._sheet(leaders[0])
+            self._rivals += [champion] * (champion not in self._rivals)
+            leaders = self._leaders([*leaders, *self._moves(best, step)])
+            if leaders[0] == best and step == 1:
+                break
+            step = step if leaders[0] != best else -(-step // 2)
+        return self._finals(leaders)
+
+    def so_far(self) -> list[Build]:
+        roster = [sheet["name"] for sheet in self.roster.sheets[:_MOST_RIVALS]]
+        met = {s: by for s, by in self._scores.items() if all(name in by for name in roster)}
+        builds = [
+            Build(self._values(spent), mean(by[name] for name in roster), None, _ROUGH)
+            for spent, by in met.items()
+        ]
+        return sorted(builds, key=lambda build: -build.against_roster)[:_FINALISTS]
+
+    def _leaders(self, builds: list[Spent]) -> list[Spent]:
+        builds = list(dict.fromkeys(builds))
+        sheets = {spent: self._sheet(spent) for spent in builds}
+        for spent, sheet in sheets.items():
+            self._scores.setdefault(spent, {})[sheet["name"]] = 0.5
+        due = [(s, r) for s in builds for r in self._rivals if r["name"] not in self._scores[s]]
+        pairs = [(sheets[spent], rival) for spent, rival in due]
+        for (spent, _), met in zip(due, meet(self.bench, self.roster, pairs, _ROUGH), strict=True):
+            self._scores[spent][met.other] = met.score
+
+        def strength(spent: Spent) -> float:
+            return mean(self._scores[spent][rival["name"]] for rival in self._rivals)
+
+        return sorted(builds, key=strength, reverse=True)[:_FINALISTS]
+
+    def _finals(self, finalists: list[Spent]) -> list[Build]:
+        bench, roster, within = self.bench, self.roster, self.bench.method.within or POINT
+        sheets = [self._sheet(spent) for spent in finalists]
+        among = ranking_of(list(meet(bench, roster, list(combinations(sheets, 2)), within)))
+        builds = []
+        for spent, sheet in zip(finalists, sheets, strict=True):
+            met = list(meet(bench, roster, [(sheet, other) for other in roster.sheets], within))
+            own = next((rank.score for rank in among if rank.name == sheet["name"]), None)
+            score, error = mean(each.score for each in met), max(each.error for each in met)
+            builds.append(Build(self._values(spent), score, own, error))
+        return sorted(builds, key=lambda b: -(b.against_roster + (b.against_builds or 0)))
+
+    def _values(self, spent: Spent) -> dict[str, int]:
+        return dict(zip(self.ranges, spent, strict=True))
+
+    @property
+    def template(self) -> Tables:
+        for sheet in self.roster.sheets:
+            if self.whose is None or fold(sheet["name"]) == fold(self.whose):
+                return sheet
+        fix = suggest(self.whose or "", (sheet["name"] for sheet in self.roster.sheets))
+        raise AffrayError(f"there is no fighter called {quoted(self.whose)}", fix, place="--of")
+
+    def _sheet(self, spent: Spent) -> Tables:
+        sheet = deepcopy(self.template) | {"name": f"build {'/'.join(map(str, spent))}"[-80:]}
+        for stat, value in self._values(spent).items():
+            Override(stat, value).apply(sheet, stat)
+        return sheet
+
+    def _any(self, luck: Random) -> Spent:
+        """Lopsided ones as often as even ones, since those are what break a game."""
+        spent, ranges = [each[0] for each in self.ranges.values()], list(self.ranges.values())
+        while left := self.budget - sum(spent):
+            stat = luck.randrange(len(spent))
+            spent[stat] += min(luck.randint(1, left), ranges[stat][-1] - spent[stat])
+        return tuple(spent)
+
+    def _moves(self, spent: Spent, step: int) -> Iterator[Spent]:
+        ranges = list(self.ranges.values())
+        for giver, taker in permutations(range(len(spent)), 2):
+            moved = min(step, spent[giver] - ranges[giver][0], ranges[taker][-1] - spent[taker])
+            yield tuple(n + moved * ((i == taker) - (i == giver)) for i, n in enumerate(spent))
+
+
+def _every_way(ranges: list[range], budget: int) -> Iterator[Spent]:
+    if not ranges:
+        yield ()
+        return
+    least, most = (sum(each[end] for each in ranges[1:]) for end in (0, -1))
+    for first in range(max(ranges[0][0], budget - most), min(ranges[0][-1], budget - least) + 1):
+        yield from ((first, *rest) for rest in _every_way(ranges[1:], budget - first))

@@ -1,0 +1,163 @@
+"""Everyone in a roster against everyone, one on one and in both seats."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
+from math import hypot, sqrt
+
+from affray.analysis.lab.bench import POINT, Bench, Unbuilt
+from affray.analysis.lab.knobs import kinds_in
+from affray.encounter.document import Document
+from affray.encounter.encounter import Encounter, stats_in, system_of
+from affray.encounter.loading import build
+from affray.encounter.overrides import Override
+from affray.encounter.writing import Tables, tables_of
+from affray.errors import AffrayError
+
+_MOST_FIGHTERS = 60
+_CLEAR_LEAD = 2 * POINT  # over an even score, beyond its interval
+
+
+@dataclass(frozen=True)
+class Roster:
+    whole: Encounter
+    rules: Tables
+    sheets: list[Tables]
+    distance: int
+
+    @classmethod
+    def of(cls, whole: Encounter, distance: int | None) -> "Roster":
+        """By default they start as far apart as the file's outermost two."""
+        tables = tables_of(whole, gone=range(len(whole.fighters)))
+        sheets = [tables["fighters"][kind.ids[0]] | {"name": kind.name} for kind in kinds_in(whole)]
+        if not 2 <= len(sheets) <= _MOST_FIGHTERS:
+            cause = f"a roster has from 2 to {_MOST_FIGHTERS} different fighters, not {len(sheets)}"
+            raise AffrayError(cause, "Fighters made by `count` are one.", place=whole.name)
+        for sheet in sheets:
+            _name_every_stat(whole, sheet)
+        places = [int(sheet.get("position", 0)) for sheet in sheets]
+        rules = tables["rules"] | {"first_side": "", "line_start": None, "line_end": None}
+        return cls(
+            whole, rules, sheets, max(places) - min(places) if distance is None else distance
+        )
+
+    def duel(self, first: Tables, second: Tables) -> Encounter:
+        fighters = [
+            first | {"side": "first", "position": 0},
+            second | {"side": "second", "position": self.distance},
+        ]
+        document = Document(self.whole.name, {"rules": self.rules, "fighters": fighters})
+        return build(document, system=system_of(self.whole))
+
+
+def as_roster(document: Document, overrides: Sequence[Override]) -> Encounter:
+    """A roster needs no sides, and may have just one."""
+    files = [deepcopy(each) for each in (*document.included, document)]
+    listed = [each for file in files if isinstance(each := file.tables.get("fighters"), list)]
+    tables = [table for each in listed for table in each if isinstance(table, dict)]
+    if len({str(table.get("side")).lower() for table in tables}) < 2 or any(
+        "side" not in table for table in tables
+    ):
+        for number, table in enumerate(tables):
+            table["side"] = f"side {number}"
+    return build(replace(files[-1], included=tuple(files[:-1])), overrides)
+
+
+def _name_every_stat(whole: Encounter, sheet: Tables) -> None:
+    """A formula may read a stat that only a fighter outside this duel has."""
+    system = system_of(whole)
+    named = {name for key in system.free_stats for name in sheet.get(key, ())}
+    for stat in stats_in(whole)[len(system.stats) :]:
+        if stat not in named:
+            sheet.setdefault(system.free_stats[-1], {})[stat] = 0
+
+
+@dataclass(frozen=True)
+class Pairing:
+    one: str
+    other: str
+    wins: float  # one's, over both seats
+    losses: float
+    as_first: float  # one's wins when listed first
+    as_second: float
+    error: float
+
+    @property
+    def score(self) -> float:
+        """With a draw as half a win."""
+        return (1 + self.wins - self.losses) / 2
+
+
+@dataclass(frozen=True)
+class Rank:
+    name: str
+    score: float  # on average, against all the others
+    error: float
+
+
+def round_robin(bench: Bench, roster: Roster) -> Iterator[Pairing]:
+    pairs = list(combinations(roster.sheets, 2))
+    return meet(bench, roster, pairs, bench.method.within or bench.usual(len(pairs)), solving=True)
+
+
+def meet(
+    bench: Bench,
+    roster: Roster,
+    pairs: Sequence[tuple[Tables, Tables]],
+    within: float,
+    solving: bool = False,
+) -> Iterator[Pairing]:
+    duels = Unbuilt(
+        lambda two: roster.duel(*two), [two for pair in pairs for two in permutations(pair)]
+    )
+    measured = bench.measure(duels, "Duels", within * sqrt(2), solving=solving)
+    for one, other in pairs:
+        ahead, behind = next(measured), next(measured)
+        first, second = ahead.wins["first"], behind.wins["second"]
+        losses, error = (
+            ahead.wins["second"] + behind.wins["first"],
+            hypot(ahead.error, behind.error),
+        )
+        names = str(one["name"]), str(other["name"])
+        yield Pairing(*names, (first + second) / 2, losses / 2, first, second, error / 2)
+
+
+def scores_of(pairings: Sequence[Pairing]) -> dict[tuple[str, str], tuple[float, float]]:
+    """Each one's score against each other, with its error."""
+    forth = {(each.one, each.other): (each.score, each.error) for each in pairings}
+    return forth | {(other, one): (1 - s, error) for (one, other), (s, error) in forth.items()}
+
+
+def ranking_of(pairings: Sequence[Pairing]) -> list[Rank]:
+    own: dict[str, list[tuple[float, float]]] = {}
+    for (name, _), result in scores_of(pairings).items():
+        own.setdefault(name, []).append(result)
+    ranks = [  # the errors are not independent, as all are on the same dice
+        Rank(name, *(sum(column) / len(results) for column in zip(*results, strict=True)))
+        for name, results in own.items()
+    ]
+    return sorted(ranks, key=lambda rank: -rank.score)
+
+
+def cycles_of(pairings: Sequence[Pairing]) -> list[tuple[str, ...]]:
+    """Rings in which each clearly beats the next: the shortest through each such win."""
+    beats: dict[str, list[str]] = {}
+    for (one, other), (score, error) in scores_of(pairings).items():
+        beats.setdefault(one, []).extend([other] * (score - error >= 0.5 + _CLEAR_LEAD))
+    rings: dict[frozenset[str], tuple[str, ...]] = {}
+    for one, beaten in beats.items():
+        for other in beaten:
+            if way_back := _shortest_way(beats, other, one):
+                rings.setdefault(frozenset(way_back), (one, *way_back[:-1]))
+    return sorted(rings.values(), key=len)
+
+
+def _shortest_way(beats: dict[str, list[str]], start: str, end: str) -> tuple[str, ...]:
+    ways: dict[str, tuple[str, ...]] = {start: (start,)}
+    reached = [start]
+    for name in reached:  # which grows meanwhile
+        for beaten in (each for each in beats[name] if each not in ways):
+            ways[beaten] = (*ways[name], beaten)
+            reached.append(beaten)
+    return ways.get(end, ())

@@ -1,0 +1,67 @@
+"""`--vary`: the values to try for a path."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+from affray.encounter.encounter import Encounter, settings_in
+from affray.encounter.loading import varied
+from affray.encounter.overrides import Override, read_value
+from affray.engine.keys import Keyword
+from affray.errors import AffrayError
+from affray.words import fold, plain, suggest
+
+Varying = Mapping[str, Iterable[object]] | Iterable[str]
+Axes = dict[str, Sequence[object]]  # by path
+Values = dict[str, object]
+
+_MOST_VALUES = 2_000_001  # every number that a sheet can hold
+_EXAMPLE = "Write a range from low to high, as in Kai.speed=20..60, or list values: 20,30,40."
+_SPAN = re.compile(r"(-?[0-9]{1,12}) *(?:\.\.\.?|…) *(-?[0-9]{1,12})(?: *: *([1-9][0-9]{0,6}))?")
+
+
+def read_axes(encounter: Encounter, vary: Varying) -> Axes:
+    if isinstance(vary, Mapping):
+        pairs = [(path, _listed(values)) for path, values in vary.items()]
+    else:
+        pairs = [_axis(encounter, text) for text in ([vary] if isinstance(vary, str) else vary)]
+    for path, values in pairs:
+        if not 0 < len(values) <= _MOST_VALUES:
+            cause = f"that makes {len(values):,} points"
+            raise AffrayError(cause, _EXAMPLE, place=f"--vary {path}")
+    if not pairs or len({fold(path) for path, _ in pairs}) < len(pairs):
+        raise AffrayError("give each path once, and at least one", _EXAMPLE, place="--vary")
+    return dict(pairs)
+
+
+def with_values(encounter: Encounter, values: Values) -> Encounter:
+    return varied(encounter, (Override(path, value, "--vary") for path, value in values.items()))
+
+
+def _listed(values: Iterable[object]) -> Sequence[object]:
+    return values if isinstance(values, range) else list(islice(values, _MOST_VALUES + 1))
+
+
+def _axis(encounter: Encounter, text: str) -> tuple[str, Sequence[object]]:
+    """`PATH=LOW..HIGH`, with `:STEP` perhaps; `PATH=a,b,c`; or a setting, for its options."""
+    path, _, given = (part.strip() for part in plain(text).partition("="))
+    if span := _SPAN.fullmatch(given):
+        return path, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+    if ".." in given:
+        raise AffrayError("a range runs between whole numbers", _EXAMPLE, place=f"--vary {path}")
+    if given:
+        return path, [read_value(each.strip()) for each in re.split(r",(?![^(]*\))", given)]
+    settings = settings_in(encounter)
+    options = {f"rules.{name}": options_of(value) for name, value in settings.items()}
+    options["rules.first_side"] = list(encounter.sides)
+    if options.get(fold(path)):
+        return path, options[fold(path)]
+    close = suggest(path, (name for name, values in options.items() if values))
+    fix = close if close.startswith("Did") else _EXAMPLE
+    raise AffrayError("there are no values to try", fix, place=f"--vary {path}")
+
+
+def options_of(setting: object) -> list[object]:
+    if isinstance(setting, Keyword):
+        return list(setting.words())
+    return [False, True] if isinstance(setting, bool) else []

@@ -1,0 +1,36 @@
+"""The same encounter under several values of something."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+from math import prod
+
+from affray.analysis.lab.bench import Bench, Unbuilt
+from affray.analysis.lab.ranges import Axes, Values, with_values
+from affray.analysis.results import Measured
+from affray.encounter.encounter import Encounter
+from affray.errors import AffrayError
+
+_MOST_POINTS = 2_500
+
+
+@dataclass(frozen=True)
+class Point:
+    values: Values
+    odds: Measured
+
+
+def sweep(bench: Bench, encounter: Encounter, axes: Axes) -> Iterator[Point]:
+    if (points := prod(map(len, axes.values()))) > _MOST_POINTS:
+        raise AffrayError(
+            f"that makes {points:,} points, and a sweep takes at most {_MOST_POINTS:,}",
+            "Take steps, as in Kai.speed=0..1000:50.",
+            place="--vary",
+        )
+    grid = [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+    for values in grid:  # each value once, so that a bad one is refused before any work
+        if sum(value != grid[0][path] for path, value in values.items()) < 2:
+            with_values(encounter, values)
+    variants = Unbuilt(partial(with_values, encounter), grid)
+    return map(Point, grid, bench.measure(variants, "Points", bench.usual(points), solving=True))

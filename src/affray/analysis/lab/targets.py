@@ -1,0 +1,79 @@
+"""`--target`: what a fight is being tuned toward."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from math import sqrt
+
+from affray.analysis.results import Measured
+from affray.analysis.sampling import interval
+from affray.encounter.encounter import Encounter
+from affray.errors import AffrayError
+from affray.words import fold, plain, quoted, suggest
+
+Targets = Mapping[str, float | str] | Iterable[str]
+
+_EXAMPLE = "Write red=50%, rounds=5, red.falls=20% or draw=0%."
+_NEAR_CHANCE, _NEAR_LENGTH = 0.02, 0.05  # the second as a share of the length
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    kind: str  # wins, casualties, falls, draw or rounds
+    whose: str
+    value: float
+
+    @property
+    def tolerance(self) -> float:
+        return _NEAR_LENGTH * self.value if self.kind == "rounds" else _NEAR_CHANCE
+
+    def found_in(self, odds: Measured) -> float:
+        if self.kind == "falls":
+            return next((me.falls for me in odds.fighters if me.name == self.whose), 0.0)
+        found = getattr(odds, self.kind)
+        return float(found.get(self.whose, 0) if self.whose else found)
+
+    def error_in(self, odds: Measured) -> float:
+        if not odds.fights:
+            return 0.0
+        if self.kind == "rounds":
+            spread = sum(share * (n - odds.rounds) ** 2 for n, share in odds.lengths.items())
+            return 1.96 * sqrt(spread / odds.fights)
+        low, high = interval(round(self.found_in(odds) * odds.fights), odds.fights)
+        return (high - low) / 2
+
+    def miss(self, odds: Measured) -> float:
+        """In tolerances, so that chances and lengths can be added up. Above 0 for too much."""
+        return (self.found_in(odds) - self.value) / self.tolerance
+
+
+def read_targets(encounter: Encounter, given: Targets) -> list[Target]:
+    if isinstance(given, Mapping):
+        pairs = [(name, str(value)) for name, value in given.items()]
+    else:
+        texts = [given] if isinstance(given, str) else given
+        pairs = [(name, value) for name, _, value in (plain(t).rpartition("=") for t in texts)]
+    if not pairs:
+        raise AffrayError("there is no target", _EXAMPLE, place="--target")
+    return [_target(encounter, name.strip(), value.strip()) for name, value in pairs]
+
+
+def _target(encounter: Encounter, name: str, value: str) -> Target:
+    known = {f"{fighter}.falls": ("falls", fighter) for fighter in encounter.fighters}
+    known |= {f"{side}.falls": ("casualties", side) for side in encounter.sides}
+    known |= {"rounds": ("rounds", ""), "draw": ("draw", "")}
+    known |= {f"{side}{end}": ("wins", side) for end in (".wins", "") for side in encounter.sides}
+    place, spelt = f"--target {name or value}", {fold(each): each for each in known}
+    number = re.fullmatch(r"([0-9]{0,7}\.?[0-9]+) *(%?)", value)
+    if not (name and number):
+        raise AffrayError("a target is a name and a number", _EXAMPLE, place=place)
+    if fold(name) not in spelt:
+        raise AffrayError(f"nothing is called {quoted(name)}", suggest(name, known), place=place)
+    (kind, whose), amount = known[spelt[fold(name)]], float(number[1])
+    if kind == "rounds":
+        if number[2] or amount < 1:
+            raise AffrayError("a fight lasts 1 round or more", _EXAMPLE, place=place)
+    elif (amount := amount / 100 if number[2] else amount) > 1:
+        raise AffrayError("a chance is from 0% to 100%", _EXAMPLE, place=place)
+    return Target(spelt[fold(name)], kind, whose, amount)

@@ -1,0 +1,183 @@
+"""Finding values that bring a fight to its targets."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise, product
+from math import prod
+
+from affray.analysis.lab.bench import POINT, Bench
+from affray.analysis.lab.knobs import kinds_in, knobs_of, nearest_allowed
+from affray.analysis.lab.ranges import Axes, Values, with_values
+from affray.analysis.lab.sweep import Point
+from affray.analysis.lab.targets import Target
+from affray.analysis.lab.weigh import Worth
+from affray.analysis.results import Measured
+from affray.encounter.encounter import Encounter
+from affray.errors import AffrayError
+from affray.words import fold
+
+Spot = tuple[int, ...]  # an index into each axis
+
+_SCANNED = 17
+_MOST_OPTIONS = 200
+_TRIALS, _AT_A_TIME = 120, 8  # the second is fixed, so that the cores do not change the search
+_FINALISTS = 5
+_ROUGH, _FINE = 1.5 * POINT, POINT / 2
+
+
+@dataclass(frozen=True)
+class Tuned:
+    best: Point  # measured again, exactly or on fresh dice
+    verdict: str  # "reached"; "between" two neighbouring values; or "out of reach"
+    others: list[Point]  # across a step from the best, or at another crossing
+    tried: list[Point]
+
+
+@dataclass
+class Search:
+    bench: Bench
+    encounter: Encounter
+    axes: Axes
+    targets: list[Target]
+    found: dict[Spot, Measured] = field(default_factory=dict)
+
+    def run(self) -> Tuned:
+        sizes = [len(values) for values in self.axes.values()]
+        for axis, values in enumerate(self.axes.values()):  # a bad value before any work
+            if not isinstance(values, range) and len(values) > _MOST_OPTIONS:
+                raise AffrayError(f"a list takes at most {_MOST_OPTIONS} values", "Use a range.")
+            for index in (0, len(values) - 1) if isinstance(values, range) else range(len(values)):
+                self._variant(tuple(index * (each == axis) for each in range(len(sizes))))
+        crossings: list[tuple[Spot, Spot]] = []
+        if len(sizes) == 1 and isinstance(next(iter(self.axes.values())), range):
+            crossings = self._along_one(sizes[0])
+        elif len(sizes) == 1 or prod(sizes) <= _TRIALS:
+            self._try(product(*map(range, sizes)))
+        else:
+            self._with_optuna(sizes)
+        finalists = {*self._ranked()[:_FINALISTS], *(end for pair in crossings for end in pair)}
+        self._try(sorted(finalists), again=True)
+        best = next(spot for spot in self._ranked() if spot in finalists)
+        within = min(_FINE, self.bench.usual(4))
+        (odds,) = self.bench.measure(
+            [self._variant(best)], "Confirming", within, solving=True, fresh=True
+        )
+        return self._tuned(best, odds, crossings)
+
+    def so_far(self) -> Tuned | None:
+        best = next(iter(self._ranked()), None)
+        return None if best is None else self._tuned(best, self.found[best], [])
+
+    def _tuned(self, best: Spot, odds: Measured, crossings: list[tuple[Spot, Spot]]) -> Tuned:
+        steps = [pair for pair in crossings if best in pair and len(self.targets) == 1]
+        is_reached = all(abs(target.miss(odds)) <= 1 for target in self.targets)
+        verdict = "reached" if is_reached else "between" if steps else "out of reach"
+        others = [spot for pair in steps[: not is_reached] for spot in pair]
+        others += [min(pair, key=self._loss) for pair in crossings if not self._beside(best, pair)]
+        others = [spot for spot in dict.fromkeys(others) if spot != best]
+        return Tuned(
+            Point(self._values(best), odds),
+            verdict,
+            [Point(self._values(spot), self.found[spot]) for spot in others],
+            [Point(self._values(spot), self.found[spot]) for spot in sorted(self.found)],
+        )
+
+    def _beside(self, best: Spot, pair: tuple[Spot, Spot]) -> bool:
+        """Whether only a level stretch lies between, where noise makes crossings of its own."""
+        low, high = min(best, *pair), max(best, *pair)
+        between = (spot for spot in self.found if low < spot < high and spot not in (best, *pair))
+        return all(self._loss(spot) <= 1 for spot in between)
+
+    def _along_one(self, size: int) -> list[tuple[Spot, Spot]]:
+        """More is not always better, so each crossing of a coarse scan is bisected."""
+        self._try((round(step * (size - 1) / (_SCANNED - 1)),) for step in range(_SCANNED))
+        while True:
+            pairs, best = list(pairwise(sorted(self.found))), self._ranked()[0]
+            crossings = [pair for pair in pairs if self._crosses(*pair)]
+            # Beside the nearest too: a peak may reach the target between two that fall short.
+            wide = [(a, b) for a, b in pairs if (a, b) in crossings or best in (a, b)]
+            middles = [((a[0] + b[0]) // 2,) for a, b in wide if b[0] - a[0] > 1]
+            if not middles or len(self.found) > 2 * _TRIALS:
+                return [(a, b) for a, b in crossings if b[0] - a[0] == 1]
+            self._try(middles)
+
+    def _crosses(self, one: Spot, other: Spot) -> bool:
+        return any(
+            (target.miss(self.found[one]) < 0) != (target.miss(self.found[other]) < 0)
+            for target in self.targets
+        )
+
+    def _with_optuna(self, sizes: list[int]) -> None:
+        try:
+            import optuna
+        except ImportError:
+            fix = 'Install it: pip install "affray[search]"'
+            raise AffrayError("tuning several values at once needs Optuna", fix) from None
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        sampler = optuna.samplers.TPESampler(
+            seed=self.bench.method.seed % 2**32, n_startup_trials=3 * _AT_A_TIME
+        )
+        study = optuna.create_study(sampler=sampler)
+        for _ in range(_TRIALS // _AT_A_TIME):
+            trials = [study.ask() for _ in range(_AT_A_TIME)]
+            spots = [
+                tuple(trial.suggest_int(str(axis), 0, size - 1) for axis, size in enumerate(sizes))
+                for trial in trials
+            ]
+            self._try(spots)
+            for trial, spot in zip(trials, spots, strict=True):
+                study.tell(trial, self._loss(spot))
+        for _ in range(_SCANNED):  # Optuna finds the valley, and single steps its floor
+            best = self._ranked()[0]
+            self._try(_neighbours(best, sizes))
+            if self._ranked()[0] == best:
+                break
+
+    def _try(self, spots: Iterable[Spot], again: bool = False) -> None:
+        new = [spot for spot in dict.fromkeys(spots) if again or spot not in self.found]
+        within = min(self.bench.method.within or 1, _FINE) if again else _ROUGH
+        measured = self.bench.measure(list(map(self._variant, new)), "Tuning", within)
+        for spot, odds in zip(new, measured, strict=True):
+            self.found[spot] = odds
+
+    def _ranked(self) -> list[Spot]:
+        """Among equals, the least change from the sheets comes first."""
+        kinds = kinds_in(self.encounter)
+        now = {fold(k.path): k.value for kind in kinds for k in knobs_of(self.encounter, kind)}
+
+        def change(spot: Spot) -> int:
+            values = ((now.get(fold(path)), value) for path, value in self._values(spot).items())
+            return sum(abs(new - old) for old, new in values if old and isinstance(new, int))
+
+        return sorted(self.found, key=lambda spot: (round(self._loss(spot), 9), change(spot), spot))
+
+    def _loss(self, spot: Spot) -> float:
+        return sum(target.miss(self.found[spot]) ** 2 for target in self.targets)
+
+    def _values(self, spot: Spot) -> Values:
+        return {path: self.axes[path][index] for path, index in zip(self.axes, spot, strict=True)}
+
+    def _variant(self, spot: Spot) -> Encounter:
+        return with_values(self.encounter, self._values(spot))
+
+
+def _neighbours(spot: Spot, sizes: Sequence[int]) -> Iterator[Spot]:
+    """A step along one axis, or along two at once."""
+    moves = [(axis, step) for axis in range(len(spot)) for step in (-1, 1)]
+    for first, second in product(moves, repeat=2):
+        steps = dict((first, second))
+        moved = tuple(index + steps.get(axis, 0) for axis, index in enumerate(spot))
+        if all(0 <= index < size for index, size in zip(moved, sizes, strict=True)):
+            yield moved
+
+
+def evening_range(encounter: Encounter, worths: Sequence[Worth]) -> dict[str, range]:
+    """What to vary for an even fight: the number that moves it most, for its size."""
+    knobs = {k.path: k for kind in kinds_in(encounter) for k in knobs_of(encounter, kind)}
+    moving = [each for each in worths if each.worth > each.error]
+    if not moving:
+        return {}
+    best = max(moving, key=lambda each: each.worth * (each.high - each.low))
+    knob = knobs[f"{best.fighter}.{best.stat}"]
+    low, high = (nearest_allowed(encounter, knob, n) for n in (knob.value // 2, 2 * knob.value + 2))
+    return {knob.path: range(min(low, high), max(low, high) + 1)}

@@ -1,0 +1,172 @@
+"""The lab's commands. Each imports what it needs only when it runs, so that `--help` is quick."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from cyclopts import App, Parameter
+
+from affray.cli.options import Csv, Encounter, Engine, Exact, Jobs, Json, Memory, Plot, Seed, Set
+from affray.errors import AffrayError, Stopped
+
+if TYPE_CHECKING:
+    from affray.reports.result import Result
+
+R = TypeVar("R", bound="Result")
+
+
+@Parameter(name="*")
+@dataclass(kw_only=True)
+class Common:
+    set: Set = None
+    within: Annotated[float | None, Parameter(help="Simulate to so many points either way.")] = None
+    fights: Annotated[int | None, Parameter(help="Or just so many fights a variant.")] = None
+    exact: Exact = False
+    memory: Memory = 2
+    engine: Engine = "compiled"
+    jobs: Jobs = None
+    seed: Seed = None
+    scheduler: Annotated[str | None, Parameter(help="Work on the dask cluster there.")] = None
+    plot: Plot = None
+    csv: Csv = False
+    json: Json = False
+
+    def answer(self, verb: Callable[..., R], *arguments: object, **own: object) -> R:
+        from affray.cli.answering import Answer
+        from affray.cli.progress import ShownProgress
+
+        answer = Answer(self.json, self.csv, self.plot)
+        how = {k: v for k, v in vars(self).items() if k not in ("plot", "csv", "json")}
+        try:
+            with ShownProgress():
+                result = verb(*arguments, **own, **how | {"set": self.set or ()})
+        except Stopped as stop:
+            if stop.result:
+                answer.give(stop.result)
+            raise
+        answer.give(result)
+        return result
+
+
+Vary = Annotated[
+    list[str],
+    Parameter(
+        help="Kai.speed=20..40, Kai.speed=20,30, or a setting alone for each of its options.",
+        json_list=False,
+    ),
+]
+
+
+def sweep(encounter: Encounter, /, *, vary: Vary, common: Common | None = None) -> None:
+    """Compare the odds under several values of a stat or a setting."""
+    from affray import lab
+
+    (common or Common()).answer(lab.sweep, encounter, vary)
+
+
+def weigh(
+    encounter: Encounter,
+    /,
+    *,
+    of: Annotated[str | None, Parameter(help="Just this fighter's, or this side's.")] = None,
+    span: Annotated[int | None, Parameter(help="Average over so many points either way.")] = None,
+    common: Common | None = None,
+) -> None:
+    """Say what a point of each stat is worth."""
+    from affray import lab
+
+    (common or Common()).answer(lab.weigh, encounter, of, span=span)
+
+
+def tune(
+    encounter: Encounter,
+    /,
+    *,
+    vary: Vary,
+    target: Annotated[
+        list[str],
+        Parameter(help="red=50%, rounds=5, red.falls=20% or draw=0%. Repeat it.", json_list=False),
+    ],
+    write: Annotated[bool, Parameter(help="Put the answer into the file.")] = False,
+    common: Common | None = None,
+) -> None:
+    """Find values that bring a fight to a win chance, a length or a risk."""
+    from affray import lab
+
+    tuning = (common or Common()).answer(lab.tune, encounter, vary, target, write=write)
+    if write:
+        is_left = tuning.verdict == "out of reach"
+        print(
+            f"{encounter} is left as it was." if is_left else f"Wrote {encounter}.", file=sys.stderr
+        )
+
+
+def matchups(
+    roster: Annotated[str, Parameter(help="A file of fighters, whatever their sides.")],
+    /,
+    *,
+    distance: Annotated[int | None, Parameter(help="How far apart each pair starts.")] = None,
+    budget: Annotated[int | None, Parameter(help="Search the builds of so many points.")] = None,
+    spend: Annotated[
+        list[str] | None,
+        Parameter(help="The stats to spend them on: strength,speed=10..50.", json_list=False),
+    ] = None,
+    of: Annotated[str | None, Parameter(help="Whose sheet to build on; else the first.")] = None,
+    common: Common | None = None,
+) -> None:
+    """Set everyone against everyone, or find the strongest builds."""
+    from affray import lab
+
+    common = common or Common()
+    if budget is None and spend is None and of is None:
+        common.answer(lab.matchups, roster, distance=distance)
+    elif budget is None or spend is None:
+        raise AffrayError("builds need both --budget and --spend", "Try --budget 60 --spend a,b.")
+    else:
+        common.answer(lab.builds, roster, budget, spend, of=of, distance=distance)
+
+
+def audit(encounter: Encounter, /, *, common: Common | None = None) -> None:
+    """Find flaws by running the rules."""
+    from affray import lab
+
+    (common or Common()).answer(lab.audit, encounter)
+
+
+def report(
+    encounter: Encounter,
+    file: Annotated[
+        str | None, Parameter(name=("FILE", "--output", "-o"), help="By default, NAME-report.html.")
+    ] = None,
+    *,
+    common: Common | None = None,
+) -> None:
+    """Write the odds, the stats' worth and the flaws as one page."""
+    from affray import lab
+
+    page = Path(file or f"{Path(encounter.replace(':', '-')).stem}-report.html")
+    if page.suffix.lower() not in (".html", ".htm") or not page.parent.is_dir():
+        raise AffrayError("a report is an .html file, in a folder that exists", place=str(page))
+
+    def written(*arguments: Any, **how: Any) -> "Result":
+        result = None
+        try:
+            result = lab.report(*arguments, **how)
+        except Stopped as stop:
+            result = stop.result
+            raise
+        finally:
+            if result:
+                result.save(page)
+                print(f"Wrote {page}.", file=sys.stderr)
+        return result
+
+    (common or Common()).answer(written, encounter)
+
+
+def register(app: App) -> None:
+    commands: list[Callable[..., None]] = [sweep, weigh, tune, matchups, audit, report]
+    for place, command in enumerate(commands):
+        app.command(command, sort_key=2 + place / 10)

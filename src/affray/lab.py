@@ -1,0 +1,225 @@
+"""The balance lab's verbs. The command line calls the same ones."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypedDict, TypeVar, Unpack
+
+from affray import api
+from affray.analysis.lab.audit import audit as look_for_flaws
+from affray.analysis.lab.audit.findings import Inquiry
+from affray.analysis.lab.bench import Bench
+from affray.analysis.lab.builds import BuildSearch, read_spending
+from affray.analysis.lab.knobs import kinds_in
+from affray.analysis.lab.matchups import Roster, as_roster, round_robin
+from affray.analysis.lab.ranges import Varying, read_axes
+from affray.analysis.lab.sweep import sweep as sweep_over
+from affray.analysis.lab.targets import Targets, read_targets
+from affray.analysis.lab.tune import Search, evening_range
+from affray.analysis.lab.weigh import weigh as weigh_each
+from affray.analysis.lab.weigh import weighed_kinds
+from affray.analysis.progress import current_progress
+from affray.analysis.simulator import Engine
+from affray.encounter.encounter import Encounter, system_of
+from affray.encounter.loading import Changes, Source, load, open_document, varied
+from affray.encounter.overrides import read_overrides
+from affray.engine.keys import read_option
+from affray.errors import AffrayError, Stopped
+from affray.reports.files import write_file
+from affray.reports.lab.audit import Audit
+from affray.reports.lab.matchups import Builds, Matchups
+from affray.reports.lab.page import Report
+from affray.reports.lab.sweep import Sweep
+from affray.reports.lab.tuning import Tuning
+from affray.reports.lab.weights import Weights
+from affray.reports.odds import Odds
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_NARROWEST, _WIDEST = 0.01, 25  # points
+_MOST_REPORTED = 12  # fighters, one on one
+_EVEN_ENOUGH = 0.02
+
+
+class How(TypedDict, total=False):
+    """What every verb here takes, beside its own arguments."""
+
+    set: Changes
+    exact: bool  # insist on it, within so many GB of `memory` for each core
+    memory: float
+    within: float | None  # simulate to so many points either way
+    fights: int | None  # or simulate just so many, for each variant
+    engine: Engine
+    jobs: int | None
+    seed: int | None
+    scheduler: str | None  # the address of a dask.distributed cluster
+
+
+def sweep(encounter: Encounter | Source, vary: Varying, **how: Unpack[How]) -> Sweep:
+    """The odds for each value of some paths, as `{"Kai.speed": range(20, 40)}` or as `--vary`."""
+    encounter = _loaded(encounter, how)
+    axes = read_axes(encounter, vary)
+    with _bench(how) as bench:
+        return _gathered(sweep_over(bench, encounter, axes), Sweep)
+
+
+def weigh(
+    encounter: Encounter | Source,
+    of: str | None = None,
+    *,
+    span: int | None = None,
+    **how: Unpack[How],
+) -> Weights:
+    """What a point of each number is worth to a fighter, or to each of a side.
+
+    It is the mean over `span` points either way: by default, a sixth of the number.
+    """
+    encounter = _loaded(encounter, how)
+    kinds, span = weighed_kinds(encounter, of), read_option("span", span, 1, 10**6)
+    with _bench(how) as bench:
+        return _gathered(weigh_each(bench, encounter, kinds, span), Weights)
+
+
+def tune(
+    encounter: Encounter | Source,
+    vary: Varying,
+    target: Targets,
+    *,
+    write: bool = False,
+    **how: Unpack[How],
+) -> Tuning:
+    """Values that reach targets, such as `{"red": 0.5, "rounds": 6}` or as `--target`.
+
+    `write` puts them into the encounter's file, unless the targets are out of reach.
+    """
+    file = _own_file(encounter) if write else None
+    encounter = _loaded(encounter, how)
+    axes, targets = read_axes(encounter, vary), read_targets(encounter, target)
+    if file:  # so that no work is lost to a value that has no place in the file
+        _edited(file, {path: values[0] for path, values in axes.items()})
+    with _bench(how) as bench:
+        search = Search(bench, encounter, axes, targets)
+        with _stopping(lambda: (found := search.so_far()) and Tuning(found, targets, False)):
+            tuning = Tuning(search.run(), targets)
+    if file and tuning.verdict != "out of reach":
+        write_file(file, _edited(file, tuning.values), replace=True)
+    return tuning
+
+
+def matchups(
+    roster: Encounter | Source, *, distance: int | None = None, **how: Unpack[How]
+) -> Matchups:
+    """Each of a file's fighters against each other, whatever their sides, `distance` apart."""
+    fighters = _roster(roster, distance, how)
+    with _bench(how) as bench:
+        return _gathered(round_robin(bench, fighters), Matchups)
+
+
+def builds(
+    roster: Encounter | Source,
+    budget: int,
+    spend: Iterable[str] | Mapping[str, range],
+    *,
+    of: str | None = None,
+    distance: int | None = None,
+    **how: Unpack[How],
+) -> Builds:
+    """The strongest ways for a fighter, by default the first, to share a budget among stats."""
+    fighters, budget = _roster(roster, distance, how), read_option("budget", budget, 1, 10**6) or 1
+    with _bench(how) as bench:
+        search = BuildSearch(bench, fighters, of, read_spending(spend, budget), budget)
+        name = search.template["name"]
+        with _stopping(lambda: (found := search.so_far()) and Builds(name, budget, found, False)):
+            return Builds(name, budget, search.run())
+
+
+def audit(encounter: Encounter | Source, **how: Unpack[How]) -> Audit:
+    """Flaws that show when the rules are run, each with its size and an example."""
+    encounter = _loaded(encounter, how)
+    with _bench(how) as bench:
+        inquiry = Inquiry(bench, encounter)
+        return _gathered(look_for_flaws(inquiry), lambda found, all: Audit.of(found, inquiry, all))
+
+
+def report(encounter: Encounter | Source, **how: Unpack[How]) -> Report:
+    """The odds, the stats' worth, a way to even the fight, its flaws and its matchups."""
+    encounter = _loaded(encounter, how)
+    how = how | {"set": (), "seed": api.seed_from(how.get("seed"))}
+    system, sides = system_of(encounter), encounter.sides
+    with _bench(how) as bench:
+        (odds,) = bench.measure([encounter], "The fight", bench.usual(4), solving=True)
+    page = Report(encounter.name, f"the {system.name} rules of {system.author}", Odds(**vars(odds)))
+    with _stopping(lambda: replace(page, complete=False)):
+        weights = weigh(encounter, **how)
+        page = replace(page, weights=weights)
+        lead = odds.wins[sides[0]] - odds.wins[sides[-1]]
+        if len(sides) == 2 and abs(lead) > 2 * _EVEN_ENOUGH:
+            if vary := evening_range(encounter, weights.stats):
+                even = {sides[0]: (1 - odds.draw) / 2}
+                page = replace(page, tuning=tune(encounter, vary, even, **how))
+        page = replace(page, audit=audit(encounter, **how))
+        if 2 < len(kinds_in(encounter)) <= _MOST_REPORTED:
+            page = replace(page, matchups=matchups(encounter, **how))
+    return page
+
+
+def _loaded(source: Encounter | Source, how: How) -> Encounter:
+    changes = how.get("set", ())
+    if not isinstance(source, Encounter):
+        return load(source, changes)
+    return varied(source, read_overrides(changes)) if changes else source
+
+
+def _roster(source: Encounter | Source, distance: int | None, how: How) -> Roster:
+    if isinstance(source, Encounter):
+        whole = _loaded(source, how)
+    else:
+        whole = as_roster(open_document(source), read_overrides(how.get("set", ())))
+    return Roster.of(whole, read_option("distance", distance, 0, 10**6))
+
+
+def _bench(how: How) -> Bench:
+    if unknown := how.keys() - How.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument '{min(unknown)}'")
+    fights, within, exact = how.get("fights"), how.get("within"), how.get("exact", False)
+    if within is not None and (exact or fights is not None):
+        raise AffrayError(
+            "that is two ways to measure", "Give one of --within, --fights and --exact."
+        )
+    if within is not None and not _NARROWEST <= within <= _WIDEST:
+        fix = f"Give from {_NARROWEST} to {_WIDEST} points."
+        raise AffrayError(f"{within} is out of range", fix, place="within")
+    engine, memory = how.get("engine", "compiled"), how.get("memory", 2)
+    method = api.method_of(fights, engine, how.get("jobs"), how.get("seed"), exact, memory)
+    method = method._replace(within=within and within / 100, scheduler=how.get("scheduler"))
+    return Bench(method, current_progress())
+
+
+def _gathered(items: Iterable[T], make: Callable[[list[T], bool], R]) -> R:
+    done: list[T] = []
+    with _stopping(lambda: done and make(done, False)):
+        done.extend(items)  # which keeps what it got before an interrupt
+    return make(done, True)
+
+
+@contextmanager
+def _stopping(so_far: Callable[[], Any]) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise Stopped(so_far() or None) from None
+
+
+def _own_file(source: Encounter | Source) -> Path:
+    if isinstance(source, Encounter | Mapping) or not os.path.isfile(source):
+        raise AffrayError("only a file can be written to", "Make your own with `affray new`.")
+    return Path(source)
+
+
+def _edited(file: Path, values: Mapping[str, object]) -> str:
+    from affray.encounter.editing import edited_text
+
+    return edited_text(file, values)

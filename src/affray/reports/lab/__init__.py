@@ -1,0 +1,1 @@
+"""The answers of the balance lab, as words, tables and charts."""

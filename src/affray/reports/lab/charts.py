@@ -1,0 +1,182 @@
+"""The lab's charts. Colour never carries a meaning alone: shapes, labels or lightness do too."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import altair as alt
+
+from affray.analysis.lab.builds import Build
+from affray.analysis.lab.sweep import Point
+from affray.analysis.lab.targets import Target
+from affray.analysis.lab.tune import Tuned
+from affray.analysis.lab.weigh import Worth
+from affray.encounter.overrides import written
+from affray.errors import AffrayError
+from affray.reports.charts import BLUE, MOST_MARKED, ORANGE, chance_axis, chart_of, side_colours
+from affray.reports.lab.sweep import sides_in
+
+_MOST_LABELLED = 20  # cells along a side
+_MOST_BARS = 15
+_GREY = "#555555"
+
+
+def _are_numbers(values: Sequence[object]) -> bool:
+    return all(type(value) is int for value in values) and len(set(values)) > 1
+
+
+def _number_axis(title: str) -> Any:
+    axis = alt.Axis(tickMinStep=1, format="d", grid=False)
+    return alt.X("x:Q", title=title, scale=alt.Scale(zero=False, nice=False, padding=8), axis=axis)
+
+
+def sweep_chart(points: list[Point], source: str) -> Any:
+    paths, sides = list(points[0].values), sides_in(points)
+    if len(paths) > 2:
+        raise AffrayError("a chart shows one or two values", "Vary fewer, or use --csv.")
+    if len(paths) == 2:
+        cells = [(*map(written, p.values.values()), p.odds.wins.get(sides[0], 0)) for p in points]
+        title = alt.Title(f"How often side {sides[0]} wins", subtitle=source)
+        return _heat_map(cells, paths[0], paths[1], "Wins", upward=True).properties(title=title)
+    values = [point.values[paths[0]] for point in points]
+    is_line = _are_numbers(values)
+    rows = [
+        {"x": x if is_line else written(x), "side": side, "chance": chance}
+        | dict(zip(("low", "high"), point.odds.intervals[side], strict=True))
+        for x, point in zip(values, points, strict=True)
+        for side, chance in point.odds.wins.items()
+    ]
+    title = alt.Title(f"Who wins, by {paths[0]}", subtitle=source)
+    legend = alt.Legend(title="Side", orient="bottom")
+    colour = alt.Color("side:N", scale=side_colours(sides), legend=legend)
+    if not is_line:
+        base = chart_of(rows, 520, alt.Step(18)).encode(
+            alt.Y("x:N", title=paths[0], sort=None), alt.YOffset("side:N", sort=sides)
+        )
+        bars = base.mark_bar().encode(chance_axis(alt.X, "chance"), colour)
+        said = "datum.side + ' ' + format(datum.chance, '.1%')"
+        labels = base.transform_calculate(said=said).mark_text(align="left", dx=4)
+        return (bars + labels.encode(x="chance:Q", text="said:N")).properties(title=title)
+    base = chart_of(rows, 560, 280).encode(_number_axis(paths[0]), colour)
+    band = base.mark_area(opacity=0.25).encode(chance_axis(alt.Y, "low"), alt.Y2("high:Q"))
+    size = 48 if len(points) <= MOST_MARKED else 10
+    lines = base.mark_line().encode(chance_axis(alt.Y, "chance"))
+    shape = alt.Shape("side:N", scale=alt.Scale(domain=sides), legend=legend)
+    marks = base.mark_point(size=size, filled=True, opacity=1).encode(y="chance:Q", shape=shape)
+    return (band + lines + marks).properties(title=title)
+
+
+def _heat_map(
+    cells: Sequence[tuple[Any, ...]], down: str | None, across: str, what: str, upward: bool
+) -> Any:
+    """Orange for losing and purple for winning, with an even fight palest."""
+    rows = [{"y": y, "x": x, "chance": chance} for y, x, chance in cells]
+    ys = list(dict.fromkeys(row["y"] for row in rows))
+    xs = list(dict.fromkeys([*([] if upward else ys), *(row["x"] for row in rows)]))
+    step = max(12, min(48, 620 // max(len(xs), len(ys))))
+    is_wordy = max(map(len, xs)) * 7 > step
+    base = chart_of(rows, alt.Step(step), alt.Step(min(step, 32))).encode(
+        alt.X("x:O", title=across, sort=xs).axis(labelAngle=-45 * is_wordy, labelOverlap=False),
+        alt.Y("y:O", title=down, sort=ys[::-1] if upward else ys),
+    )
+    scale = alt.Scale(
+        domain=[0, 0.5, 1], range=["#B35806", "#F7F7F7", "#542788"], interpolate="rgb"
+    )
+    legend = alt.Legend(format="%", title=what, values=[0, 0.25, 0.5, 0.75, 1])
+    heat = base.mark_rect().encode(alt.Color("chance:Q", scale=scale, legend=legend))
+    if max(len(xs), len(ys)) > _MOST_LABELLED:
+        return heat
+    is_dark = (alt.datum.chance > 0.8) | (alt.datum.chance < 0.08)
+    labels = base.transform_calculate(said=alt.expr.round(100 * alt.datum.chance)).mark_text()
+    ink = alt.when(is_dark).then(alt.value("white")).otherwise(alt.value("black"))
+    return heat + labels.encode(text="said:Q", color=ink)
+
+
+def matchups_chart(matrix: Mapping[str, Mapping[str, float]], source: str) -> Any:
+    cells = [(one, other, score) for one, own in matrix.items() for other, score in own.items()]
+    title = alt.Title(
+        "Each fighter's score against each other", subtitle=f"Strongest first. {source}"
+    )
+    return _heat_map(cells, "Fighter", "Against", "Score", upward=False).properties(title=title)
+
+
+def _bars(rows: Sequence[tuple[str, float, float]], axis: str, width: int, room: int = 180) -> Any:
+    data = [
+        {"name": name, "size": size, "low": size - error, "high": size + error}
+        | {"end": max(0, size + error), "said": f"{size:.1f}"}
+        for name, size, error in rows[:_MOST_BARS]
+    ]
+    names = alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=room))
+    base = chart_of(data, width, alt.Step(22)).encode(names)
+    ink = alt.when(alt.datum.size < 0).then(alt.value(ORANGE)).otherwise(alt.value(BLUE))
+    bars = base.mark_bar().encode(alt.X("size:Q", title=axis), color=ink)
+    whiskers = base.mark_rule(color="black").encode(x="low:Q", x2="high:Q")
+    return bars + whiskers + base.mark_text(align="left", dx=4).encode(x="end:Q", text="said:N")
+
+
+def weights_chart(by_fighter: Sequence[Sequence[Worth]]) -> Any:
+    if not by_fighter:
+        raise AffrayError("there is nothing to draw")
+    panels = [
+        _bars(
+            [(each.stat, 100 * each.worth, 100 * each.error) for each in own],
+            "Points of win chance",
+            240,
+        ).properties(title=own[0].fighter)
+        for own in by_fighter
+    ]
+    subtitle = "For the fighter's own side, on average near its present value"
+    title = alt.Title("What one more point is worth", subtitle=subtitle, anchor="middle")
+    return alt.concat(*panels, columns=2, title=title).resolve_scale(x="shared")
+
+
+def findings_chart(rows: Sequence[tuple[str, float, float]]) -> Any:
+    if not rows:
+        raise AffrayError("no finding has a size in points, so there is nothing to draw")
+    plain = [
+        (text.replace("`", "").split(": ")[0].rstrip("."), size, error)
+        for text, size, error in rows
+    ]
+    return _bars(plain, "Points of chance", 320, 400).properties(title="The findings, by size")
+
+
+def builds_chart(builds: Sequence[Build], title: str) -> Any:
+    rows = [
+        (", ".join(f"{stat} {n}" for stat, n in each.values.items()), *scores)
+        for each in builds
+        for scores in [(100 * each.against_roster, 100 * each.error)]
+    ]
+    return _bars(rows, "Score against the roster, in percent", 320, 400).properties(title=title)
+
+
+def tuning_chart(tuned: Tuned, targets: Sequence[Target], answer: str) -> Any:
+    """A panel for each target against each value."""
+    panels = [
+        _tuning_panel(tuned, path, target) for target in targets for path in tuned.best.values
+    ]
+    subtitle = "Each dot was tried. The dashed line is the target, and the diamond the answer."
+    title = alt.Title(answer, subtitle=subtitle, anchor="middle", limit=900)
+    return alt.concat(*panels, columns=len(tuned.best.values), title=title)
+
+
+def _tuning_panel(tuned: Tuned, path: str, target: Target) -> Any:
+    is_number = _are_numbers([point.values[path] for point in tuned.tried])
+    is_alone = len(tuned.best.values) == 1
+
+    def layer(points: Sequence[Point]) -> Any:
+        rows = [
+            {"x": p.values[path] if is_number else written(p.values[path])}
+            | {"y": target.found_in(p.odds), "target": target.value}
+            for p in points
+        ]
+        across = _number_axis(path) if is_number else alt.X("x:N", title=path, sort=None)
+        what = {"wins": f"{target.whose} wins"}.get(target.kind, target.name)
+        up = alt.Y("y:Q", title=what) if target.kind == "rounds" else chance_axis(alt.Y, "y", what)
+        return chart_of(rows, 560 if is_alone else 280, 240).encode(across, up)
+
+    tried = layer(tuned.tried)
+    dots = tried.mark_circle(color=BLUE, size=40, opacity=1 if is_alone else 0.5)
+    dots += tried.mark_line(color=BLUE, opacity=1 if is_alone and is_number else 0)
+    aim = chart_of([{"y": target.value}])
+    line = aim.mark_rule(color=_GREY, strokeDash=[6, 4]).encode(y="y:Q")
+    best = layer([tuned.best]).mark_point(shape="diamond", size=260, color=ORANGE, filled=True)
+    return dots + line + best

@@ -1,0 +1,120 @@
+"""Who beats whom in a roster, and the strongest builds."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+from affray.analysis.lab.builds import Build
+from affray.analysis.lab.matchups import Pairing, Rank, cycles_of, ranking_of, scores_of
+from affray.reports.lab.common import STOPPED, settings_text
+from affray.reports.layout import bar, percent, table
+from affray.reports.result import Cells, Result
+
+_WIDEST_MATRIX, _MOST_CYCLES = 16, 8
+
+
+def _precision(error: float) -> str:
+    return f"Simulated, to within {100 * error:.2f} points (95%)." if error else "Exact."
+
+
+@dataclass(frozen=True)
+class Matchups(Result):
+    """What `affray.matchups` returns. Print it for the ranking and the matrix."""
+
+    pairings: list[Pairing]
+    complete: bool = True
+
+    @cached_property
+    def ranking(self) -> list[Rank]:
+        return ranking_of(self.pairings)
+
+    @cached_property
+    def cycles(self) -> list[tuple[str, ...]]:
+        return cycles_of(self.pairings)
+
+    @cached_property
+    def matrix(self) -> dict[str, dict[str, float]]:
+        """Each one's score against each other, with a draw as half a win."""
+        scores, names = scores_of(self.pairings), [rank.name for rank in self.ranking]
+        return {a: {b: scores[a, b][0] for b in names if (a, b) in scores} for a in names}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "ranking": list(map(asdict, self.ranking)),
+            "matrix": self.matrix,
+            "cycles": list(map(list, self.cycles)),
+            "pairings": list(map(asdict, self.pairings)),
+            "error": max(each.error for each in self.pairings),
+            "complete": self.complete,
+        }
+
+    def __str__(self) -> str:
+        names = list(self.matrix) if len(self.matrix) <= _WIDEST_MATRIX else []
+        rows = [["", "", "", "score", *(f"v {place + 1}" for place in range(len(names)))]]
+        for place, rank in enumerate(self.ranking, 1):
+            own = self.matrix[rank.name]
+            against = (f"{100 * own[name]:.0f}" if name in own else "-" for name in names)
+            rows.append([str(place), rank.name, bar(rank.score, 12), percent(rank.score), *against])
+        best, error = self.ranking[0], max(each.error for each in self.pairings)
+        source = f"Both seats count alike, and a draw is half a win. {_precision(error)}"
+        lines = [
+            f"{best.name} is the strongest, scoring {percent(best.score)} against the rest.",
+            "",
+        ]
+        lines += [*table(rows, "><<>" + ">" * len(names), indent=""), "", *self.rings(), source]
+        return "\n".join(lines + [STOPPED] * (not self.complete))
+
+    def rings(self) -> list[str]:
+        """The cycles, in words."""
+        said = [f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in self.cycles]
+        if len(said) > _MOST_CYCLES:
+            said[_MOST_CYCLES:] = [f"And {len(said) - _MOST_CYCLES:,} more cycles."]
+        return said or ["There is no rock-paper-scissors cycle."] * (len(self.ranking) > 2)
+
+    def _cells(self) -> Iterator[Cells]:
+        yield ["fighter", "score", "error", *self.matrix]
+        for rank in self.ranking:
+            yield [rank.name, rank.score, rank.error, *map(self.matrix[rank.name].get, self.matrix)]
+
+    def _chart(self) -> Any:
+        from affray.reports.lab.charts import matchups_chart
+
+        return matchups_chart(self.matrix, _precision(max(each.error for each in self.pairings)))
+
+
+@dataclass(frozen=True)
+class Builds(Result):
+    """What `affray.builds` returns, the strongest first. Print it for the table."""
+
+    fighter: str
+    budget: int
+    builds: list[Build]
+    complete: bool = True
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        best = self.builds[0]
+        rows = [[*best.values, "against the roster", "against these builds"]]
+        for build in self.builds:
+            among = "" if build.against_builds is None else percent(build.against_builds)
+            rows.append([*map(str, build.values.values()), percent(build.against_roster), among])
+        heading = (
+            f"The strongest way found for {self.fighter} to spend {self.budget:,} points: "
+            f"{settings_text(best.values)}."
+        )
+        source = f"A draw is half a win. {_precision(max(each.error for each in self.builds))}"
+        lines = [heading, "", *table(rows, ">" * len(rows[0])), "", source]
+        return "\n".join(lines + [STOPPED] * (not self.complete))
+
+    def _cells(self) -> Iterator[Cells]:
+        yield [*self.builds[0].values, "against the roster", "against these builds", "error"]
+        for each in self.builds:
+            yield [*each.values.values(), each.against_roster, each.against_builds, each.error]
+
+    def _chart(self) -> Any:
+        from affray.reports.lab.charts import builds_chart
+
+        return builds_chart(self.builds, f"The strongest builds of {self.fighter}")

@@ -1,0 +1,132 @@
+"""Everything about one encounter, as a single page that needs no network and no script."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from affray.reports.files import write_file
+from affray.reports.lab.audit import Audit, Finding
+from affray.reports.lab.common import STOPPED, how_measured
+from affray.reports.lab.matchups import Matchups
+from affray.reports.lab.tuning import Tuning
+from affray.reports.lab.weights import Weights
+from affray.reports.layout import percent
+from affray.reports.odds import Odds, verdict_on
+from affray.reports.result import Cells, Result
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_HEADLINES = 3
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Result):
+    """What `affray.report` returns. Print it for the verdict, and `save` it for the page."""
+
+    name: str
+    rules: str
+    odds: Odds
+    weights: Weights | None = None
+    tuning: Tuning | None = None
+    audit: Audit | None = None
+    matchups: Matchups | None = None
+    complete: bool = True
+
+    @property
+    def verdict(self) -> list[str]:
+        said = [verdict_on(self.odds), f"A fight lasts {self.odds.rounds:.1f} rounds on average."]
+        if self.tuning:
+            said.append(
+                f"For an even fight: {self.tuning.answer[0].lower()}{self.tuning.answer[1:]}"
+            )
+        if self.audit:
+            flaws = [each.text for each in self.audit.findings[:_HEADLINES]]
+            said += flaws or ["The audit found no flaws."]
+        return said + [STOPPED] * (not self.complete)
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {
+            name: part.to_dict() for name, part in vars(self).items() if isinstance(part, Result)
+        }
+        return {"name": self.name, "verdict": self.verdict, **parts, "complete": self.complete}
+
+    def to_html(self) -> str:
+        style = Path(__file__).with_name("page.css").read_text("utf-8")
+        return (
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
+            f"<title>{escape(self.name)}: is it fair?</title>\n<style>\n{style}</style>\n"
+            f"<main>\n{self._repr_html_()}\n</main>\n</html>\n"
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_file(path, self.to_html(), replace=True)
+
+    def __str__(self) -> str:
+        return "\n".join(self.verdict)
+
+    def _cells(self) -> Iterator[Cells]:
+        """Each part's own table, with its name in the first column."""
+        for name, part in vars(self).items():
+            yield from ([name, *row] for row in part._cells()) if isinstance(part, Result) else ()
+
+    def _chart(self) -> Any:
+        return self.odds._chart()
+
+    def _repr_html_(self) -> str:
+        first, *rest = self.verdict
+        parts = [
+            _tag("p", f"{self.name}, by {self.rules}", 'class="source"'),
+            _tag("h1", first),
+            f"<ul>{''.join(_tag('li', each) for each in rest)}</ul>",
+            *self._odds(),
+        ]
+        if self.tuning:
+            said = [_tag("p", line) for line in str(self.tuning).splitlines() if line]
+            parts += [_tag("h2", "What would make it even"), _figure(self.tuning), *said]
+        if self.weights and self.weights.stats:
+            parts += [_tag("h2", "What a point is worth"), _figure(self.weights)]
+        if self.audit:
+            parts += [_tag("h2", "Flaws"), *(_tag("p", note) for note in self.audit.notes)]
+            parts += [*map(_finding, self.audit.findings)] or [_tag("p", "None were found.")]
+        if self.matchups:
+            parts += [_tag("h2", "One on one"), _figure(self.matchups)]
+            parts += [_tag("p", ring) for ring in self.matchups.rings()]
+        return "\n".join(parts)
+
+    def _odds(self) -> list[str]:
+        rows = [
+            (me.name, me.side, f"{me.dealt:.1f}", f"{me.taken:.1f}", percent(me.falls))
+            for me in self.odds.fighters
+        ]
+        return [
+            _tag("h2", "The odds"),
+            _figure(self.odds),
+            _table(("On average", "Side", "Deals", "Takes", "Falls"), rows),
+            *(_tag("p", each) for each in (*self.odds.notes, how_measured([self.odds]))),
+        ]
+
+
+def _tag(name: str, text: str, attributes: str = "") -> str:
+    """Words between backticks are commands."""
+    shown = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+    return f"<{' '.join(filter(None, (name, attributes)))}>{shown}</{name}>"
+
+
+def _figure(result: Result) -> str:
+    return f"<figure>{result._svg()}</figure>"
+
+
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    body = "".join(f"<tr>{''.join(_tag('td', cell) for cell in row)}</tr>" for row in rows)
+    return f"<table><tr>{''.join(_tag('th', cell) for cell in heading)}</tr>{body}</table>"
+
+
+def _finding(finding: Finding) -> str:
+    kind, text = _tag("p", finding.kind, 'class="kind"'), _tag("h3", finding.text)
+    example = "".join(_tag("p", line) for line in finding.example)
+    return f"<section>{kind}{text}{example}<pre>{escape(finding.command)}</pre></section>"

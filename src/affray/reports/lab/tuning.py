@@ -1,0 +1,102 @@
+"""The values that were found for some targets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from affray.analysis.lab.sweep import Point
+from affray.analysis.lab.targets import Target
+from affray.analysis.lab.tune import Tuned
+from affray.reports.lab.common import STOPPED, how_measured, settings_text
+from affray.reports.lab.sweep import point_as_dict, point_cells
+from affray.reports.layout import percent
+from affray.reports.result import Cells, Result
+from affray.words import listing
+
+
+def amount(target: Target, value: float) -> str:
+    return f"{value:.1f}" if target.kind == "rounds" else percent(value)
+
+
+def stated(target: Target, value: float) -> str:
+    return {
+        "wins": "side {whose} wins {amount}",
+        "casualties": "someone on side {whose} falls in {amount}",
+        "falls": "{whose} falls in {amount}",
+        "draw": "{amount} are draws",
+        "rounds": "it lasts {amount} rounds",
+    }[target.kind].format(whose=target.whose, amount=amount(target, value))
+
+
+@dataclass(frozen=True, repr=False)
+class Tuning(Result):
+    """What `affray.tune` returns. Print it for the answer."""
+
+    _tuned: Tuned
+    _targets: list[Target]
+    complete: bool = True
+
+    @property
+    def values(self) -> dict[str, object]:
+        return self._tuned.best.values
+
+    @property
+    def wins(self) -> dict[str, float]:
+        return self._tuned.best.odds.wins
+
+    @property
+    def verdict(self) -> str:
+        """`reached`; `between` two neighbouring values; or `out of reach`."""
+        return self._tuned.verdict
+
+    @property
+    def answer(self) -> str:
+        return f"With {self._outcome(self._tuned.best)}."
+
+    def to_dict(self) -> dict[str, Any]:
+        odds = self._tuned.best.odds
+        targets = [
+            {
+                "name": t.name,
+                "target": t.value,
+                "found": t.found_in(odds),
+                "error": t.error_in(odds),
+            }
+            for t in self._targets
+        ]
+        return point_as_dict(self._tuned.best) | {
+            "verdict": self.verdict,
+            "targets": targets,
+            "others": [{"values": p.values, "wins": p.odds.wins} for p in self._tuned.others],
+            "tried": len(self._tuned.tried),
+            "complete": self.complete,
+        }
+
+    def __str__(self) -> str:
+        best, wanted = self._tuned.best, listing(stated(t, t.value) for t in self._targets)
+        verdict = {
+            "reached": "That reaches the target.",
+            "between": "The target falls between two whole numbers, and this is the nearer.",
+            "out of reach": f"The target, that {wanted}, cannot be reached with these values. "
+            "This is the nearest that was found.",
+        }[self.verdict]
+        lines = [self.answer, verdict if self.complete else STOPPED]
+        lines += [f"  With {self._outcome(other)}." for other in self._tuned.others[:5]]
+        source = how_measured([best.odds])
+        if self.complete and best.odds.fights:
+            source = f"Confirmed on fresh dice, to within {100 * best.odds.error:.2f} points (95%)."
+        return "\n".join([*lines, "", f"{len(self._tuned.tried):,} were tried. {source}"])
+
+    def _outcome(self, point: Point) -> str:
+        found = listing(stated(each, each.found_in(point.odds)) for each in self._targets)
+        return f"{settings_text(point.values)}, {found}"
+
+    def _cells(self) -> Iterator[Cells]:
+        """The answer comes first."""
+        best = self._tuned.best
+        return point_cells([best, *(p for p in self._tuned.tried if p.values != best.values)])
+
+    def _chart(self) -> Any:
+        from affray.reports.lab.charts import tuning_chart
+
+        return tuning_chart(self._tuned, self._targets, self.answer.rstrip("."))

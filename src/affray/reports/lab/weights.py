@@ -1,0 +1,64 @@
+"""What a point of each stat is worth."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from typing import Any
+
+from affray.analysis.lab.weigh import Worth
+from affray.reports.lab.common import STOPPED
+from affray.reports.layout import bar, table
+from affray.reports.result import Cells, Result
+
+
+@dataclass(frozen=True)
+class Weights(Result):
+    """What `affray.weigh` returns. Print it for the table."""
+
+    stats: list[Worth]
+    complete: bool = True
+
+    def to_dict(self) -> dict[str, Any]:
+        stats = [asdict(each) | {"relative": self._relative(each)} for each in self.stats]
+        return {"stats": stats, "complete": self.complete}
+
+    def _best(self, fighter: str) -> Worth:
+        return max((each for each in self.stats if each.fighter == fighter), key=lambda w: w.worth)
+
+    def _relative(self, worth: Worth) -> float | None:
+        best = self._best(worth.fighter)
+        return worth.worth / best.worth if best.worth > best.error else None
+
+    def _by_fighter(self) -> Iterator[list[Worth]]:
+        for _, own in groupby(self.stats, key=lambda each: each.fighter):
+            yield sorted(own, key=lambda each: -each.worth)
+
+    def __str__(self) -> str:
+        parts = ["\n".join(self._table(own)) for own in self._by_fighter()]
+        if not parts:
+            return "These sheets have no whole numbers to weigh."
+        said = "Worth is in points of the side's win chance, on average over the span."
+        return "\n\n".join([*parts, "\n".join([said, *[STOPPED] * (not self.complete)])])
+
+    def _table(self, own: list[Worth]) -> list[str]:
+        best, most = own[0], max(abs(each.worth) for each in own) or 1
+        heading = f"For {best.fighter}, no one point clearly helps here."
+        if best.worth > best.error:
+            heading = f"For {best.fighter}, a point of {best.stat} is worth most."
+        rows = [("", "now", "span", "a point is worth", "", f"to match 1 of {best.stat}")]
+        for each in own:
+            worth = f"{100 * each.worth:+.2f}" + f" ± {100 * each.error:.2f}" * bool(each.error)
+            takes = f"{best.worth / each.worth:.1f}" if each.worth > each.error else ""
+            span, length = f"{each.low} to {each.high}", bar(abs(each.worth) / most, 12)
+            said = worth if each.worth or each.error else "nothing"
+            rows.append((each.stat, str(each.value), span, said, length, takes))
+        return [heading, *table(rows, "<>>><>")]
+
+    def _cells(self) -> Iterator[Cells]:
+        yield ["fighter", "side", "stat", "value", "low", "high", "worth", "error", "relative"]
+        yield from ([*asdict(each).values(), self._relative(each)] for each in self.stats)
+
+    def _chart(self) -> Any:
+        from affray.reports.lab.charts import weights_chart
+
+        return weights_chart(list(self._by_fighter()))
