@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 import duel_loop
+from lab import the_lab
 from measuring import DATA, best_of_each, show, whole_command
 from refereeing import one_step
 from solving import against_icepool, exact_examples
@@ -108,6 +109,7 @@ def main() -> None:
         os.environ["AFFRAY_CACHE"] = folder
         waiting_and_memory()  # first, as a child's peak memory starts from its parent's
         one_step(Path(folder))
+        the_lab(Path(folder))
         exact_examples()
         against_icepool()
         against_hand_written_loops(Path(folder))

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 # What phones, forums and word processors put in place of the keyboard's own marks.
 _PLAIN = str.maketrans(
@@ -19,6 +20,7 @@ def plain(text: str) -> str:
     return text.translate(_PLAIN)
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """The form in which names and keys are compared: `Max Rounds` is `max_rounds`."""
     text = unicodedata.normalize("NFKC", plain(text)).casefold()

@@ -70,6 +70,13 @@ def test_every_power_is_logged_undoable_and_verified(system, word):
         ("gm set A side blue", "two sides or more"),
         ("gm set A techniques []", "cannot lose Beam"),
         ("gm set rules dodge_dyce [4]", "Did you mean 'dodge_dice'"),
+        ("gm set A speed +5", "takes the new value"),
+        ("gm effect A Poison health -3 a turn", "Write it like"),
+        ("gm effect A stunned", "Write it like"),
+        ("gm secrelty note x", "Did you mean 'secretly'"),
+        ("gm add B; gm remove B 2; gm damage B 2 1", "B 2 has left"),
+        ("gm add B; gm remove B 2; blast B 2", "B 2 is out of the fight"),
+        ("gm add X { speed = " + "9" * 5000 + " }", "cannot read the table"),
         ("gm set", "Write: gm set"),
         ("gm add Ogre", "no 'Ogre' to make another of"),
         ('gm add Ogre { side = "blue" }', "'strength' is missing"),
@@ -227,16 +234,16 @@ def test_concealed_modifier_counts_but_is_not_seen(how):
 
 def test_check_of_dice_and_stats():
     told = micle().play("gm check A d20 + speed against 2d20 for Climbing", 9, 20, 19)
-    assert (
-        told == "A rolls Climbing, d20 + speed: 39 (d20+30: 9) against 39 (2d20: 20, 19). Success."
-    )
+    assert told.startswith("A rolls Climbing, d20 + speed: 9 (d20) + 30 bonus = 39 against ")
+    assert told.endswith("39 (2d20: 20, 19). Success.")
 
 
 def test_games_own_checks():
     told = realms().play("gm check A INT against 8 for Haggling", 7, 6)
     assert told == "A rolls Haggling: 7 (d10) against the world's 6 (d8). Success."
     assert "no need to roll" in realms().play("gm check A INT against 0")
-    assert "for 8+" in adaptation().play("gm check A brawl against 2 { difficulty = 8 }", 8, 7)
+    told = adaptation().play("gm check A brawl against 2 { difficulty = 8 }", 8, 7)
+    assert ("for 8+" in told, told.endswith("1 of the 2 needed. Failure.")) == (True, True)
 
 
 def test_hidden_check_tells_only_what_it_reveals():
@@ -280,3 +287,11 @@ def test_fight_that_tactics_cannot_end_comes_back_to_a_person():
     assert (fight.position, fight.winner) == (502, None)
     fight.do("gm autoplay red off; gm stop")
     assert (fight.chooser, fight.events[-1].text[:15]) == (None, "A draw in round")
+
+
+def test_latecomer_after_a_jump_has_their_proper_seat_from_the_next_round():
+    fight = micle({"speed": 40}, {"speed": 35}, {"speed": 20}, turn_order="speed")
+    fight.do("gm next C; gm add D like B { speed = 30 }")
+    while fight.round == 1:
+        fight.skip()
+    assert fight.skip(4) == list("ABDC")

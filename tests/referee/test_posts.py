@@ -45,7 +45,7 @@ def test_post_is_one_entry_and_undoes_as_one(post):
         ("Oru: dodge", "no fighter called 'Oru'"),
         ("gm damage Kai 5; blast", "must first answer"),
         ("dodge; undo", "stands alone"),
-        ("undo; dodge", "stands alone"),
+        ("undo; dodge", "It stands alone"),
         ("9", "no choice 9"),
         (" ; ", "there is no command"),
         ("gm note \x1b[2J", "control character"),
@@ -128,7 +128,7 @@ def test_seat_acts_only_for_its_own_fighters(seat, post):
     fight = answering()
     with pytest.raises(affray.IllegalCommandError, match=r"not your choice|only the game master"):
         fight.do(post, seat=seat)
-    fight.do("dodge", seat="blue")
+    fight.do("dodge", seat="blue\r")
     assert "#3 Mira: dodge (posted for blue)" in str(fight.log())
 
 
@@ -207,3 +207,11 @@ def test_chance_of_an_attack_leaves_out_those_that_already_wait():
     fight.do("blast C")
     behind = fight.chances()["blast C"]
     assert (alone.hurts, behind.hurts, behind.damage) == (1, None, pytest.approx(alone.damage))
+
+
+def test_players_roll_stands_though_the_rest_of_their_post_is_refused():
+    fight = answering()
+    told = [line.text for line in fight.do("dodge; fly", seat="Mira")]
+    assert told[:-1] == [line.text for line in answering().do("dodge")]
+    assert told[-1] == "The rest of the post is refused: there is no command 'fly'."
+    assert affray.verify(fight.export()).ok

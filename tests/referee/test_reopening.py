@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import affray
@@ -69,7 +69,7 @@ def timeless(fight):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-@settings(max_examples=8)
+@settings(max_examples=8, phases=[Phase.generate])  # shrinking these would take many minutes
 @given(steps=st.lists(STEPS, min_size=15, max_size=40), seed=st.integers(0, 99))
 def test_reopening_anywhere_changes_nothing(example, steps, seed):
     unbroken = affray.Fight(example, seed=seed)

@@ -31,7 +31,7 @@ def test_new_command_leaves_nothing_to_redo():
         fight.do(command)
     with pytest.raises(affray.IllegalCommandError, match="nothing to redo"):
         fight.do("redo")
-    with pytest.raises(affray.IllegalCommandError, match="only 1 command to undo"):
+    with pytest.raises(affray.IllegalCommandError, match="only 1 command can be undone"):
         fight.do("undo 2")
 
 
@@ -49,6 +49,16 @@ def test_repeating_gives_the_same_typed_faces():
     fight.do("undo 2")
     assert [fight.told(BIG_ROLL), fight.told("gm check Mira d1000000")] == told
     assert str(fight.log()).count("Typed") == 4
+    for command in ("undo 2", "gm note Sorry"):
+        fight.do(command)
+    assert fight.told(BIG_ROLL) == told[0]
+
+
+def test_closing_end_does_not_make_it_another_command():
+    fight = Stage(DUEL, None)
+    fight.do("use Beam", dice=[7])
+    fight.do("undo")
+    assert fight.do("use Beam; end")[0].rolls[0].typed
 
 
 @pytest.mark.parametrize("ask", [["reroll"], ["undo", "reroll"], ["undo", f"reroll {BIG_ROLL}"]])
@@ -140,3 +150,21 @@ def test_turns_that_tactics_play_undo_and_replay_with_the_post_before_them(syste
     assert faces(fight) == played
     fight.do("undo 3")
     assert (fight.fighters, fight.round) == (start, 1)
+
+
+def test_amend_that_stops_short_keeps_hidden_what_was_and_is_announced():
+    fight = Stage(DUEL)
+    for post in ("blast", "dodge", "gm hide Mira health"):
+        fight.do(post)
+    fight.do("amend 2 gm secretly skip")
+    assert fight.seen_by().fighters[1].health is None
+    assert "The game master amends a post." in str(fight.seen_by().post())
+    assert affray.verify(fight.export()).ok
+
+
+def test_going_back_after_the_reveal_is_told_to_all():
+    fight = Stage(DUEL, None)
+    for post in ("gm stop", "reveal", "undo"):
+        fight.do(post)
+    assert "can be foreseen" in str(fight.seen_by().post())
+    assert "after the secret was revealed" in str(affray.verify(fight.seen_by().export()))

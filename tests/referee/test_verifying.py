@@ -127,14 +127,30 @@ def test_players_copy_checks_the_dice_that_they_saw_and_cannot_be_played():
     assert {each.kind for each in verified.departures} == {"typed", "undo", "reroll", "override"}
     with pytest.raises(affray.AffrayError, match="players' copy"):
         affray.Fight.load(copy)
+    assert not affray.verify(copy | {"faces": copy["faces"][1:]}).ok
     copy["faces"][0]["face"] += 1
     assert not affray.verify(copy).ok
+
+
+def test_entry_of_other_rules_excuses_no_later_one():
+    exported = finished().export()
+    other_words(exported)
+    exported["entries"][2]["version"] = "older"
+    unlisted_override(exported)
+    assert affray.verify(exported).differs_at == 6
+
+
+def test_export_shares_nothing_with_its_fight():
+    fight = finished()
+    more_health(fight.export())
+    assert affray.verify(fight.export()).ok
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
         (lambda text: text[: len(text) // 2], "not all of one"),
+        (lambda text: text.replace('"waiting"', '"pending"'), "no 'pending'"),
         (lambda text: "[]", "not an exported fight"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: text.replace('"affray_fight": 1', '"affray_fight": 2'), "newer affray"),

@@ -59,6 +59,7 @@ class Simulator:
                 progress or Progress(), purpose, play_fights, *examples
             )
         self._kernel = kernels[system] if engine == "compiled" else None
+        self._size = len(encounter.sides), len(encounter.fighters)
         self._per_thread = threading.local()
 
     @property
@@ -96,7 +97,7 @@ class Simulator:
         while True:
             if not hasattr(self._per_thread, "opening"):
                 self._per_thread.opening = kernel.pack(self.opening)
-            opening, packed = self._per_thread.opening, kernel.pack(self.blank())
+            opening, packed = self._per_thread.opening, kernel.blank(self._size, self.blank)
             try:
                 kernel(opening, packed, fights.start, len(fights))
             except Halt:

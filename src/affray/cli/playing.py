@@ -12,6 +12,7 @@ from affray.cli.prompting import Prompt
 from affray.cli.saved import Start, with_sheets_read_in
 from affray.cli.stepping import joined, parts_of
 from affray.dice.typed import TypedFace, read_faces
+from affray.engine.system import System
 from affray.errors import AffrayError, MissingFaceError, StaleFightError
 from affray.fight import Fight, view_of
 from affray.referee import gate
@@ -25,7 +26,7 @@ from affray.reports.board import board_text, news_text
 from affray.reports.commands import described, game_masters_help, players_help
 from affray.reports.markup import Format
 from affray.reports.posts import about_the_dice
-from affray.words import fold
+from affray.words import fold, quoted
 
 T = TypeVar("T")
 
@@ -70,6 +71,11 @@ def play_at_prompt(store: Store, start: Start, name: str | None, options: Option
 def _free_name(store: Store, encounter: str) -> str:
     stem = re.sub(r"[\s:]+", "-", Path(encounter).stem)[:70]
     return next(name for number in count(1) if not store.has(name := f"{stem}-{number}"))
+
+
+def _usage_of(word: str, system: System) -> str | None:
+    is_the_games = any(word == command.word for command in system.commands)
+    return None if is_the_games else next((own for own in _OWN if own.split()[0] == word), None)
 
 
 class _Session:
@@ -196,6 +202,8 @@ class _Session:
             part, format = asked[1], cast(Format, asked[3] or "text")
             which = {"since": 1} if part == "all" else {part: int(asked[2] or -1)} if part else {}
             say(joined(parts_of(self._fight.seen_by().post(**which), format, None)))
+        elif usage := _usage_of(line.split()[0], system):
+            raise AffrayError(f"cannot read {quoted(line)}", f"At the prompt, write: {usage}")
         else:
             return False
         return True

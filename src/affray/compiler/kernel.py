@@ -4,7 +4,7 @@ import os
 import shutil
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from types import ModuleType
@@ -42,6 +42,7 @@ class Kernel:
             Scalar.INT if isinstance(each, int) else record_of(each) for each in examples
         ]
         self._rooms: Rooms = {}
+        self._blanks = threading.local()
         name = fingerprint(function, self._shapes)
         with _loading:
             if name not in _loaded:
@@ -53,6 +54,14 @@ class Kernel:
         if shape not in self._shapes:
             raise TypeError(f"this kernel was not compiled for such a {type(value).__name__}")
         return Packed(shape, value, self._rooms)
+
+    def blank(self, like: Hashable, make: Callable[[], object]) -> Packed:
+        """A packed `make()` for this thread, which is used again while `like` stays the same."""
+        if getattr(self._blanks, "like", None) != like:
+            self._blanks.like, self._blanks.packed = like, self.pack(make())
+        packed: Packed = self._blanks.packed
+        packed.reset()
+        return packed
 
     def __call__(self, *arguments: Packed | int) -> None:
         try:

@@ -79,6 +79,11 @@ class Packed:
             counted[self._index(place) :][:size] = False
         return self._cells[: len(counted)].tolist(), counted.tolist()
 
+    def reset(self) -> None:
+        """Back to the value that was packed."""
+        length = self._starts[_Region.PRISTINE] - len(self._regions[_Region.SPARE])
+        self._cells[:length] = self._cells[self._starts[_Region.PRISTINE] :][:length]
+
     def make_room(self) -> bool:
         """Give more room, in later packings, to a list that compiled code marked as full."""
         for place, field in self._lists:

@@ -1,7 +1,7 @@
 """What reading dice and reading formulas share: the limits, and errors that point at the place."""
 
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from math import ceil
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ def _parser(grammar: str) -> "Lark":
     return Lark(grammar, parser="lalr")
 
 
+@lru_cache(maxsize=256)  # a sweep reads the same sheets at every point
 def parse(grammar: str, text: str, kind: str, fix: str) -> "Tree[Token]":
     """The tree of all of `text`. Nothing is skipped, and nothing is run."""
     from lark import UnexpectedInput, UnexpectedToken

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from affray import limits
 from affray.engine.actions import NOBODY
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
@@ -12,6 +13,9 @@ from affray.engine.hints import out_of_line
 
 if TYPE_CHECKING:
     from affray.engine.state import AnyFight
+
+
+LEAD = 100 * limits.NUMBER  # more than any score
 
 
 @dataclass(slots=True)
@@ -55,6 +59,10 @@ class Seat(NamedTuple):
     tiebreak: int
 
 
+def _outranks(one: Seat, other: Seat) -> bool:
+    return one.score > other.score or (one.score == other.score and one.tiebreak > other.tiebreak)
+
+
 class Jump(NamedTuple):
     """A seat that has moved up for one round."""
 
@@ -84,7 +92,7 @@ class Initiative(TurnOrder):
         """Higher scores act first, then higher tiebreaks, and the rest is by lot."""
         place = tied = 0
         for other in self.seats:
-            if other.score > score or (other.score == score and other.tiebreak > tiebreak):
+            if _outranks(other, Seat(me.id, score, tiebreak)):
                 place += 1
             elif other.score == score and other.tiebreak == tiebreak:
                 tied += 1
@@ -113,11 +121,10 @@ class Initiative(TurnOrder):
 
     @out_of_line
     def lead_with(self, fight: AnyFight, side: int) -> None:
-        ahead = 0
-        for place in range(len(self.seats)):
-            if fight.fighters[self.seats[place].fighter].side == side:
-                self.seats.insert(ahead, self.seats.pop(place))
-                ahead += 1
+        for place, seat in enumerate(self.seats):
+            if fight.fighters[seat.fighter].side == side:
+                self.seats[place] = seat._replace(score=seat.score + LEAD)
+        self._sort()
 
     def coming(self, fight: AnyFight) -> list[int]:
         now = self._seated(fight)
@@ -147,13 +154,24 @@ class Initiative(TurnOrder):
 
     def _from_the_top(self) -> None:
         self.place = 0
-        while self.jumps:
-            self._move_back(self.jumps.pop())
+        if self.jumps:
+            self._move_back()
 
     @out_of_line
-    def _move_back(self, jump: Jump) -> None:
-        seat = self.seats.pop(self._place_of(jump.fighter))
-        self.seats.insert(self._place_of(jump.behind) + 1, seat)
+    def _move_back(self) -> None:
+        while self.jumps:
+            jump = self.jumps.pop()
+            seat = self.seats.pop(self._place_of(jump.fighter))
+            self.seats.insert(self._place_of(jump.behind) + 1, seat)
+        self._sort()  # for anyone who joined meanwhile
+
+    def _sort(self) -> None:
+        """Those who tie keep their order."""
+        for start in range(1, len(self.seats)):
+            seat, place = self.seats.pop(start), start
+            while place and _outranks(seat, self.seats[place - 1]):
+                place -= 1
+            self.seats.insert(place, seat)
 
     def _place_of(self, fighter: int) -> int:
         for place, seat in enumerate(self.seats):

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from affray import limits
 from affray.engine.actions import NOBODY
 from affray.engine.fighter import Fighter
 from affray.engine.hints import out_of_line
-from affray.engine.orders import TurnOrder
+from affray.engine.orders import LEAD, TurnOrder
 from affray.engine.state import AnyFight
 
 A_TURN = -1
@@ -82,7 +81,7 @@ class Timeline(TurnOrder):
         for entry in self.entries:
             soonest = min(soonest, entry.wait)
         for index, entry in enumerate(self.entries):
-            lead = limits.NUMBER * 10 if fight.fighters[entry.owner].side == side else 0
+            lead = LEAD if fight.fighters[entry.owner].side == side else 0
             self.entries[index] = entry._replace(wait=soonest, base=entry.base - lead)
 
     def coming(self, fight: AnyFight) -> list[int]:

@@ -127,6 +127,8 @@ class Bout:
                     about=about or sorted(involved),
                     veiled=veiled_texts(event),
                     draws=[face.draw for r in rolls for face in r.faces if face.draw != TYPED],
+                    hidden_then=self.screen.hidden,
+                    veiled_then=self.screen.veiled,
                 )
             )
         running = {(timed.bearer, timed.effect.name) for timed in fight.effects}

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from affray.dice.recorded import Face
 from affray.encounter.text import decoded, read_bytes
 from affray.errors import AffrayError
 from affray.referee.log import FORMAT, Entry, MemoryLog, Setup, every_entry
+from affray.referee.narration import Line
 from affray.referee.plain import MISFITS, from_plain, to_plain
 from affray.referee.record import SPECTATOR, Record
 from affray.referee.views import Board, Logged, Viewer
@@ -48,13 +50,24 @@ def export(name: str, record: Record, seat: str | None = None) -> dict[str, Any]
     entries = every_entry(record.log)
     if seat is None:
         whole = Export(name, record.setup.hash, record.setup, entries)
-        return {_MARK: FORMAT, **to_plain(whole, Export)}
-    viewer, faces = Viewer(record, seat or SPECTATOR), []
+        return {_MARK: FORMAT, **deepcopy(to_plain(whole, Export))}
+    viewer, faces = Viewer(record, seat or SPECTATOR), list[Face]()
     for entry in entries if record.last.marks.revealed else ():
-        seen = {draw for told in viewer.told(entry) for draw in told.draws}
-        faces += [face._replace(roller=0) for face in entry.faces if face.draw in seen]
+        drawn = {face.draw: face._replace(roller=0) for face in entry.faces}
+        for told in viewer.told(entry):
+            faces += [drawn[draw] for draw in told.draws if _is_all_drawn(told.line)]
     copy = PlayersCopy(name, viewer.board(), viewer.history(), faces)
     return {_MARK: FORMAT, **to_plain(copy, PlayersCopy)}
+
+
+def _is_all_drawn(line: Line) -> bool:
+    return not any(roll.typed for roll in line.rolls)
+
+
+def faces_shown(copy: PlayersCopy) -> list[int]:
+    """By the lines of the history, which `copy.faces` must bear out."""
+    lines = (line for logged in copy.history for line in logged.lines if _is_all_drawn(line))
+    return [face for line in lines for roll in line.rolls for face in roll.faces]
 
 
 def as_text(document: dict[str, Any]) -> str:
@@ -78,7 +91,7 @@ def is_export(path: Path) -> bool:
 
 def read_export(source: Exported) -> Export | PlayersCopy:
     if isinstance(source, Mapping):
-        return _from_document(dict(source))
+        return _from_document(deepcopy(dict(source)))
     path = Path(source)
     with _reading(str(path)):
         data = read_bytes(path, limits.EXPORT_BYTES)

@@ -49,9 +49,10 @@ def do(
     expect: int | None = None,
 ) -> list[Entry]:
     """The new entries, which the log has taken. A command that raises has changed nothing."""
-    command, last = _cleaned(command), record.last
+    command, seat, last = _cleaned(command), seat and _cleaned(seat), record.last
     if expect is not None and expect != last.number:
         cause = f"the fight is at entry {last.number}, not {expect}"
+        cause = cause if seat is None else "the fight has moved on"
         raise StaleFightError(cause, "Nothing was changed. Look at it again.")
     deed = Deed(record.bout(last.number), last.marks, last.number + 1)
     if match := _LOG_COMMAND.fullmatch(command):
@@ -75,7 +76,7 @@ def _about_the_log(record: Record, deed: Deed, word: str, rest: str, typed: Type
         raise AffrayError(f"`{word}` rolls no dice", "Leave out the faces.")
     if not re.fullmatch("" if word == REVEAL else r"([1-9][0-9]{0,5})?", rest):
         usage = next(usage for usage in LOG_COMMANDS if usage.startswith(word))
-        raise InvalidCommandError(f"`{word}` stands alone in its post", f"Write: {usage}")
+        raise InvalidCommandError(f"cannot read what follows `{word}`", f"It stands alone: {usage}")
     if word != REVEAL:
         return rewriting.undo_or_redo(record, deed, word, int(rest or 1))
     if not deed.bout.fight.over:

@@ -51,6 +51,8 @@ class Told:
     about: list[int]  # the fighters whom it gives away
     veiled: dict[str, str]  # its text without some fighters' numbers, by their ids: "0", "0 2"
     draws: list[int]  # those of the secret that it shows
+    hidden_then: tuple[int, ...] = ()  # the fighters who were hidden as it was told,
+    veiled_then: tuple[int, ...] = ()  # and those whose numbers were
 
     def text_without(self, veiled: Collection[int]) -> str:
         apt = [ids for ids in self.veiled if all(int(each) in veiled for each in ids.split())]
@@ -118,6 +120,14 @@ def naming(names: tuple[str, ...]) -> re.Pattern[str]:
     """Finds whole names, and `Rat King` rather than `Rat`."""
     longest_first = map(re.escape, sorted(names, key=len, reverse=True))
     return re.compile(rf"(?<!\w)(?:{'|'.join(longest_first)})(?!\w)")
+
+
+def unnamed(fight: AnyFight, text: str, hidden: Collection[int]) -> str:
+    secret, names = (
+        {me.name for me in fight.fighters if me.id in hidden},
+        (me.name for me in fight.fighters),
+    )
+    return naming((*names,)).sub(lambda name: "someone" if name[0] in secret else name[0], text)
 
 
 def veiled_texts(event: Event) -> dict[str, str]:

@@ -7,6 +7,7 @@ from itertools import takewhile
 from affray.dice.recorded import LOT, TYPED, Face
 from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
 from affray.referee import log as kinds
+from affray.referee.bout import Bout
 from affray.referee.deeds import Deed, Typed
 from affray.referee.log import NONE, Entry, Log, Marks, MemoryLog, standing, with_autoplay
 from affray.referee.narration import Line, Told
@@ -19,8 +20,8 @@ def undo_or_redo(record: Record, deed: Deed, word: str, count: int) -> Deed:
     log = MemoryLog(deed.entries, record.log, deed.first - 1)
     for done in range(count):
         if not (_undo if word == kinds.UNDO else _redo)(deed, log):
-            some = f"only {plural(done, 'command')}" if done else "nothing"
-            raise IllegalCommandError(f"there is {some} to {word}")
+            cause = f"only {plural(done, 'command')} can be {word}ne"
+            raise IllegalCommandError(cause if done else f"there is nothing to {word}")
     return deed
 
 
@@ -54,17 +55,23 @@ def post_or_repeat(
         again.marks = deed.marks._replace(redo=log.entry(deed.marks.redo - 1).marks.redo)
         with suppress(AffrayError):
             entry = again.post(kinds.POST, steps, kept=_faces_of(log, undone), own=own)
-            if entry.steps == undone.steps:
+            if _but_for_ends(entry) == _but_for_ends(undone):
                 return again
-    deed.marks = deed.marks._replace(redo=NONE)
     deed.post(kinds.POST, steps, typed, own=own)
     return deed
+
+
+def _but_for_ends(post: Entry) -> list[str]:
+    return [step for step in post.steps if not step.lower().endswith(": end")] or post.steps
 
 
 def reroll(record: Record, deed: Deed, post: str, typed: Typed) -> Deed:
     log, marks, old = record.log, deed.marks, None
     if not post:
-        old = _just_undone(log, marks) or (log.entry(marks.undo) if marks.undo else None)
+        is_undone = marks.redo and log.entry(marks.redo).marks.head == marks.head
+        old = (_just_undone(log, marks) if is_undone else None) or (
+            log.entry(marks.undo) if marks.undo else None
+        )
         if old is None or old.kind == kinds.AMEND or not _faces_of(log, old):
             raise IllegalCommandError("the last command has no dice to reroll")
     steps = old.steps if old else _steps(deed, post)
@@ -80,10 +87,21 @@ def amend(record: Record, deed: Deed, number: int, post: str, typed: Typed) -> D
     if not since or since[0].number != number or since[0].kind == kinds.BEGIN:
         cause = f"entry {number} is not a post that stands"
         raise IllegalCommandError(cause, "The log gives each entry's number.")
-    old, *later = since
+    (old, *later), before = since, deed.bout
     deed.go_back(record.bout(old.follows), old.follows)
     deed.post(kinds.AMEND, _steps(deed, post), typed, _faces_of(log, old), about=number)
-    return _replay(log, deed, [entry for entry in later if entry.kind != kinds.AUTOPLAY])
+    deed = _replay(log, deed, [entry for entry in later if entry.kind != kinds.AUTOPLAY])
+    if deed.entries[-1].kind == kinds.HALT and (hiding := _hiding_again(before, deed.bout)):
+        deed.post(kinds.REPLAY, hiding)
+    return deed
+
+
+def _hiding_again(before: Bout, now: Bout) -> list[str]:
+    """A replay that stops short of a `gm hide` must not give the secret away."""
+    lost = [(id, "") for id in before.screen.hidden if id not in now.screen.hidden]
+    lost += [(id, " health") for id in before.screen.veiled if id not in now.screen.veiled]
+    fighters = [me for me in now.fight.fighters if me.id not in now.removed]
+    return [f"gm hide {me.name}{what}" for id, what in lost for me in fighters if me.id == id]
 
 
 def _replay(log: Log, deed: Deed, posts: Sequence[Entry]) -> Deed:

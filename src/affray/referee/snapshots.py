@@ -62,8 +62,11 @@ def restore(fight: AnyFight, data: Snapshot) -> None:
 
 
 def _fill(part: Any, data: Snapshot, words: Vocabulary) -> None:
-    for name, hint in _changing(part.__class__).items():
-        if name not in expect(data, dict):
+    known = _changing(part.__class__)
+    if unknown := expect(data, dict).keys() - known.keys() - _APART:  # or it would be lost unseen
+        raise ValueError(f"these rules have no '{min(unknown)}'")
+    for name, hint in known.items():
+        if name not in data:
             continue
         if changing_fields(getattr(part, name).__class__):
             _fill(getattr(part, name), data[name], words)

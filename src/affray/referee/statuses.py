@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from affray.encounter.encounter import Encounter
 from affray.engine.fighter import Fighter
 from affray.engine.state import AnyFight, Clock, Timed
-from affray.referee.narration import given_away
+from affray.referee.narration import unnamed
 from affray.referee.screen import Screen
 from affray.words import plural
 
@@ -35,9 +35,7 @@ def status_of(encounter: Encounter, fight: AnyFight, me: Fighter, screen: Screen
     ]
     notes = [_in_full(fight, timed, screen) for timed in effects]
     for remark in fight.system.remarks(fight, me) if me.standing and not fight.over else ():
-        text = remark.withholding(screen.veiled).sentence()
-        if set(given_away(fight, remark, text)).isdisjoint(screen.hidden):
-            notes.append(text)
+        notes.append(unnamed(fight, remark.withholding(screen.veiled).sentence(), screen.hidden))
     return Status(
         name=me.name,
         side=encounter.sides[me.side],

@@ -4,8 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from affray.dice.recorded import TYPED
 from affray.engine.actions import NOBODY, Action, Aim, Order
 from affray.engine.copying import clone
+from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.flow import act, chooser
 from affray.engine.judge import choices, refusal
@@ -16,7 +18,7 @@ from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
 from affray.referee.bout import Bout
 from affray.referee.hand import is_power, use_power
 from affray.referee.names import find_fighter
-from affray.referee.narration import naming
+from affray.referee.narration import dice_of, unnamed
 from affray.words import fold, listing, plural, quoted
 
 AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
@@ -44,6 +46,13 @@ def spelt_choices(fight: AnyFight, unseen: Collection[int] = ()) -> list[str]:
     return [spell(fight, chooser(fight), action) for action in legal]
 
 
+class CutShort(Event):
+    cause: str
+
+    def sentence(self) -> str:
+        return f"The rest of the post is refused: {self.cause}."
+
+
 @dataclass
 class Post:
     bout: Bout
@@ -63,6 +72,10 @@ class Post:
                 self._take(step)
             except AffrayError as error:
                 self._keep_unseen(error)
+                if number > 1 and self._is_a_players_roll():
+                    self.bout.fight.note(CutShort(error.cause))
+                    self.bout.tell()
+                    break
                 if len(steps) > 1:
                     place = f"step {number}, {quoted(step)}"
                     error.place = f"{place}, {error.place}" if error.place else place
@@ -71,6 +84,11 @@ class Post:
             if self.bout.fight.over and not was_over:
                 self.bout.tell_ending()
         return self.taken
+
+    def _is_a_players_roll(self) -> bool:
+        """Once that is made it stands, or a refusal would tell them how it fell, for free."""
+        faces = dice_of(self.bout.fight).faces
+        return self.own is not None and any(face.draw != TYPED for face in faces)
 
     def _take(self, step: str) -> None:
         fight = self.bout.fight
@@ -95,7 +113,7 @@ class Post:
         if any(fold(step).startswith(f"{fold(me.name)}:") for me in fight.fighters):
             return None
         if fold(word) in _ABOUT_THE_LOG:
-            raise InvalidCommandError(f"`{word}` stands alone in its post", "Give it by itself.")
+            raise InvalidCommandError(f"`{word}` stands alone", "Give it in a post by itself.")
         if fold(word) == GM:
             return "".join(rest)
         is_the_games = any(fold(word) == fold(each.word) for each in fight.system.commands)
@@ -145,8 +163,7 @@ class Post:
                 cause = f"{me.name} has {plural(len(listed), 'choice')}, and no choice {command}"
                 raise InvalidCommandError(cause, "Give a number from the list.")
             command = listed[int(command) - 1]
-        unseen = {*self._unseen, *self.bout.removed}
-        action = self._aimed(me, read_order(fight, me, command, unseen))
+        action = self._aimed(me, read_order(fight, me, command, self._unseen))
         if reason := refusal(fight, me, action):
             legal = listing(spelt_choices(fight, self._unseen), "or")
             raise IllegalCommandError(reason, f"{me.name} can {legal}.")
@@ -179,10 +196,6 @@ class Post:
 
     def _keep_unseen(self, error: AffrayError) -> None:
         """A refusal is in the rules' words, and they know nothing of the screen."""
-        fighters = self.bout.fight.fighters
-        secret = {fighters[each].name for each in self._unseen}
-        if secret and isinstance(error, IllegalCommandError):
-            error.cause = naming(tuple(me.name for me in fighters)).sub(
-                lambda name: "someone" if name[0] in secret else name[0], error.cause
-            )
+        if isinstance(error, IllegalCommandError):
+            error.cause = unnamed(self.bout.fight, error.cause, self._unseen)
             error.args = (error.cause,)

@@ -11,10 +11,11 @@ from affray.encounter.versions import version_of
 from affray.errors import AffrayError
 from affray.referee import gate
 from affray.referee import log as kinds
-from affray.referee.exports import Export, PlayersCopy
-from affray.referee.log import Entry, MemoryLog, hash_of
+from affray.referee.exports import Export, PlayersCopy, faces_shown
+from affray.referee.log import Entry, MemoryLog, hash_of, standing
 from affray.referee.record import Record
 from affray.referee.steps import GM
+from affray.words import listing
 
 
 @dataclass(frozen=True)
@@ -75,6 +76,8 @@ def _seen(copy: PlayersCopy) -> Verified:
     count = len({face.draw for face in copy.faces})
     found = Verified(True, "dice", board.hash, board.seed, None, count, None, None, departures, [])
     wrong = _wrong_face(bytes.fromhex(board.secret), copy.faces)
+    if faces_shown(copy) != [face.face for face in copy.faces]:
+        wrong = wrong or "the rolls in its lines are not the faces that were drawn"
     return _failed(found, None, wrong) if wrong else found
 
 
@@ -87,11 +90,15 @@ def _whole(whole: Export) -> Verified:
     found = Verified(
         True, "replay", whole.hash, setup.seed, len(entries), faces, None, None, departures, notes
     )
-    record = Record(setup, MemoryLog())
-    unfair, unlike = next(_unfair(record, entries), None), next(_replay(record, entries), None)
-    if unlike and entries[unlike[0] - 1].version != version_of(system_of(record.origin)):
-        note = f"Entry {unlike[0]} is from another version of the rules, and replays otherwise."
-        found, unlike = replace(found, checked="dice", notes=[*notes, note]), None
+    record, excused = Record(setup, MemoryLog()), list[int]()
+    unfair = next(_unfair(record, entries), None)
+    unlike = next(_replay(record, entries, excused), None)
+    if excused:
+        listed = listing(map(str, excused))
+        notes.append(f"Another version of the rules made entries that replay otherwise: {listed}.")
+    if not entries[-1].marks.revealed:
+        notes.append("The secret is not revealed in it, so the fight may have gone on since.")
+    found = replace(found, checked="dice" if excused else "replay", notes=notes)
     first = min(filter(None, (unfair, unlike)), key=lambda each: each[0], default=None)
     return _failed(found, *first) if first else found
 
@@ -107,14 +114,18 @@ def _departures(entry: Entry) -> Iterator[Departure]:
 
 
 def _unfair(record: Record, entries: list[Entry]) -> Iterator[tuple[int, str]]:
-    """Each face must be the secret's, and no draw may be passed over for a better one."""
-    drawn = 0
+    """Each face must be the secret's, and no draw may be passed over or used again."""
+    drawn, used, stand = 0, set[int](), {entry.number for entry in standing(MemoryLog(entries))}
     for entry in entries:
         if wrong := _wrong_face(record.secret, entry.faces):
             yield entry.number, wrong
         for face in entry.faces:
             if face.draw > drawn + 1:
                 yield entry.number, f"draw {drawn + 1} of the secret was passed over"
+            if entry.number in stand and face.draw != TYPED:
+                if face.draw in used:
+                    yield entry.number, f"draw {face.draw} of the secret is used twice"
+                used.add(face.draw)
             drawn = max(drawn, face.draw)
 
 
@@ -127,23 +138,34 @@ def _wrong_face(secret: bytes, faces: Iterable[Face]) -> str:
     return ""
 
 
-def _replay(record: Record, entries: list[Entry]) -> Iterator[tuple[int, str]]:
-    while len(record.log) < len(entries):
-        given = entries[len(record.log)]
-        typed = None if given.dice is None else tuple(map(TypedFace, given.dice))
-        try:
-            if given.number == 1:
-                made = gate.begin(record, given.command, typed)
-            else:
-                made = gate.do(record, given.command, typed, given.seat)
-        except AffrayError as error:
-            yield given.number, f"its command is refused: {error.cause}"
-            return
-        for ours in made:
-            if ours.number > len(entries):
-                yield len(entries), "the entries that come of it are missing"
-            elif why := _difference(entries[ours.number - 1], ours):
-                yield ours.number, why
+def _replay(record: Record, entries: list[Entry], excused: list[int]) -> Iterator[tuple[int, str]]:
+    """After a command of other rules that comes out otherwise, it goes on from what was kept."""
+    version = version_of(system_of(record.origin))
+    while (start := len(record.log)) < len(entries):
+        if found := next(_replay_one(record, entries, entries[start]), None):
+            if entries[min(found[0], len(entries)) - 1].version == version:
+                yield found
+            excused.append(found[0])
+            later = (e.number for e in entries[start + 1 :] if e.command)
+            kept = MemoryLog(entries[: next(later, len(entries) + 1) - 1])
+            record = Record(record.setup, kept, record.origin)
+
+
+def _replay_one(record: Record, entries: list[Entry], given: Entry) -> Iterator[tuple[int, str]]:
+    typed = None if given.dice is None else tuple(map(TypedFace, given.dice))
+    try:
+        if given.number == 1:
+            made = gate.begin(record, given.command, typed)
+        else:
+            made = gate.do(record, given.command, typed, given.seat)
+    except AffrayError as error:
+        yield given.number, f"its command is refused: {error.cause}"
+        return
+    for ours in made:
+        if ours.number > len(entries):
+            yield len(entries), "the entries that come of it are missing"
+        elif why := _difference(entries[ours.number - 1], ours):
+            yield ours.number, why
 
 
 def _difference(given: Entry, ours: Entry) -> str:

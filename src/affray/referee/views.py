@@ -18,10 +18,10 @@ from affray.referee.steps import spelt_choices
 from affray.words import plural
 
 _SAID_TO_PLAYERS = {
-    kinds.UNDO: "The game master undoes a command.",
-    kinds.REDO: "The game master redoes a command.",
-    kinds.REROLL: "The game master asks for a reroll.",
-    kinds.AMEND: "The game master amends a post.",
+    kinds.UNDO: "The game master undoes a command",
+    kinds.REDO: "The game master redoes a command",
+    kinds.REROLL: "The game master asks for a reroll",
+    kinds.AMEND: "The game master amends a post",
 }
 
 
@@ -67,7 +67,7 @@ class Excerpt:
 class Viewer:
     def __init__(self, record: Record, seat: str | None) -> None:
         self.record, self._own = record, record.own(seat)
-        self._now = record.bout().screen
+        self._now, self._fighters = record.bout().screen, record.bout().fight.fighters
 
     @property
     def is_game_master(self) -> bool:
@@ -130,14 +130,24 @@ class Viewer:
 
     def told(self, entry: Entry) -> Iterator[Told]:
         """What the seat sees of an entry. For the game master, that is marked if players do not."""
-        then = entry.state.screen if entry.state else Screen()
-        screen = self._now | then if self.is_game_master else self.screen(then)
+        after, own = entry.state.screen if entry.state else Screen(), self._own_in(entry)
         for told in entry.told:
-            line = screen.show(told)
+            screen = self._now | after | Screen(told.hidden_then, told.veiled_then)
+            line = screen.but_for(own).show(told)
             if self.is_game_master:
                 line = replace(told.line, hidden=line is None)
             if line:
                 yield replace(told, line=line)
+
+    def _own_in(self, entry: Entry) -> list[int]:
+        """A latecomer's id may have been another's, in an entry that is undone."""
+        sheets, now = entry.state.sheets if entry.state else {}, self._fighters
+        starters = len(self.record.origin.fighters)
+        return [
+            id
+            for id in self._own or ()
+            if id < starters or sheets.get(str(id), {}).get("name") == now[id].name
+        ]
 
     def lines(self, entries: Iterable[Entry]) -> list[Line]:
         return [told.line for entry in entries for told in self.told(entry)]
@@ -169,28 +179,39 @@ class Viewer:
             about = entry.about or None
             said = entry.steps, about, entry.seat, entry.time
             return Logged(entry.number, entry.kind, undone, lines, *said)
-        deed = self.record.log.entry(entry.about) if entry.about and not entry.state else entry
-        if entry.kind in _SAID_TO_PLAYERS and any(map(_is_news, self.lines([deed]))):
-            lines.insert(0, Line(entry.kind, _SAID_TO_PLAYERS[entry.kind], [], by_hand=True))
+        if undone:  # a ruling that was taken back may be one that should have been secret
+            lines = [line for line in lines if line.rolls or not line.by_hand]
+        lines = self._announcing(entry) + lines
         is_worth_showing = not undone or any(map(_is_news, lines))
         return Logged(None, entry.kind, undone, lines if is_worth_showing else [], [])
+
+    def _announcing(self, entry: Entry) -> list[Line]:
+        """Going back is told to all, unless it touches only what they never saw."""
+        if entry.kind not in _SAID_TO_PLAYERS:
+            return []
+        touched = [entry, self.record.log.entry(entry.about or entry.number)]
+        if entry.kind != kinds.AMEND and not any(map(_is_news, self.lines(touched))):
+            return []
+        late = ", after the secret was revealed" * entry.marks.revealed
+        return [Line(entry.kind, f"{_SAID_TO_PLAYERS[entry.kind]}{late}.", [], by_hand=True)]
 
     def latest(self) -> Excerpt:
         """The last post that stands, with any turns that tactics played after it."""
         entries = standing(self.record.log)
-        return self.since(next(e.number for e in entries if e.kind != kinds.AUTOPLAY))
+        return self.since(
+            next(e.number for e in entries if e.kind not in (kinds.AUTOPLAY, kinds.REPLAY))
+        )
 
     def since(self, number: int) -> Excerpt:
         """It opens with the heading of the turn in which it starts."""
-        told: list[Told] = []
-        heading: list[Told] = []
+        told: list[Line] = []
         for entry in standing(self.record.log):
             if entry.number >= number:
-                told[:0] = self.told(entry)
+                told[:0] = [*self._announcing(entry), *self.lines([entry])]
             elif heading := [each for each in entry.told if each.line.kind == "turn-began"][-1:]:
-                heading = list(self.told(replace(entry, told=heading)))
+                told[:0] = self.lines([replace(entry, told=heading)])
                 break
-        return Excerpt(_trimmed([each.line for each in heading + told]), self.board(), number <= 1)
+        return Excerpt(_trimmed(told), self.board(), number <= 1)
 
     def turn(self, number: int) -> Excerpt:
         return self._part("turn", number, lambda told: told.turn)

@@ -79,6 +79,8 @@ def _amendment(viewer: Viewer, entries: Sequence[Entry]) -> list[str]:
 
     for entry in (each for each in entries if each.kind != kinds.AUTOPLAY):
         lines.append(_title(viewer, entry.number))
+        if not entry.about:
+            continue
         if entry.kind != kinds.HALT:
             changes = ndiff(texts(log.entry(entry.about)), texts(entry))
             lines += [f"  {each}" for each in changes if each[0] in "+-"] or ["    No change."]

@@ -76,7 +76,8 @@ def whose_turn(board: Board) -> str:
     if board.over:
         return f"Side {board.winner} has won." if board.winner else "The fight is a draw."
     then = f" Then: {listing(board.coming[:_MOST_COMING])}." if board.coming else ""
-    return f"Next: {board.chooser or 'the game master'}.{then}"
+    out = " The secret is out, so the dice to come can be foreseen." * bool(board.secret)
+    return f"Next: {board.chooser or 'the game master'}.{then}{out}"
 
 
 def about_the_dice(board: Board) -> list[str]:

@@ -170,7 +170,7 @@ def test_hidden_roll_can_reveal_and_the_cheat_changes_only_the_display(faces, fo
     assert ("A finds out: Smoke." in str(plain), "A has Scent" in str(plain)) == (found, found)
     assert "rolls Scent" not in str(plain.to_dict())
     assert str(cheat).lstrip().startswith("(Hidden) A rolls Scent")
-    assert cheat.events[1:] == plain.events
+    assert cheat.events[2:] == plain.events
 
 
 def test_samples_are_picked_by_name_and_can_be_changed():

@@ -92,7 +92,7 @@ def use_power(bout: Bout, command: str) -> None:
         word, rest = _first_word(rest)
     power = _BY_WORD.get(fold(word))
     if power is None:
-        fix = suggest(word, (each.word for each in POWERS))
+        fix = suggest(word, (*(each.word for each in POWERS), SECRETLY))
         raise InvalidCommandError(f"the game master has no command {quoted(word)}", fix)
     if bout.fight.over and not power.after_the_end:
         raise IllegalCommandError("the fight is over", "Undo its last entry, to go on with it.")

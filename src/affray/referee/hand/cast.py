@@ -20,10 +20,16 @@ def add(ruling: Ruling) -> None:
         raise UsageError
     name, tables = read_name(name or given["name"]), bout.tables()
     namesakes = [me for me in ruling.fight.fighters if fold(name) in _forms(me.name)]
-    if like:
-        given = tables["fighters"][find_fighter(ruling.fight, like).id] | given
-    elif namesakes and not {"name", "side"} <= given.keys():  # which a whole sheet has
-        given = tables["fighters"][namesakes[-1].id] | given
+    is_whole = {"name", "side"} <= given.keys()
+    model = (
+        find_fighter(ruling.fight, like)
+        if like
+        else None
+        if is_whole
+        else next(reversed(namesakes), None)
+    )
+    if model:
+        given = tables["fighters"][model.id] | given
     elif not given:
         raise InvalidCommandError(
             f"there is no {quoted(name)} to make another of",
@@ -34,8 +40,10 @@ def add(ruling: Ruling) -> None:
     tables["fighters"].append(given | {"name": _unlike(name, namesakes, ruling)})
     recast(bout, tables)
     fight, me = bout.fight, bout.fight.fighters[-1]
-    if ruling.secretly:
+    if ruling.secretly or (model and model.id in bout.screen.hidden):  # a copy would betray it
         bout.screen = replace(bout.screen, hidden=(*bout.screen.hidden, me.id))
+    if model and model.id in bout.screen.veiled:
+        bout.screen = replace(bout.screen, veiled=(*bout.screen.veiled, me.id))
     ruling.say(me, f"{me.name} joins the fight, on side {bout.encounter.sides[me.side]}.")
     fight.system.join(fight, me)
 

@@ -54,10 +54,12 @@ def _known(fight: AnyFight, name: str) -> Effect | None:
 
 
 def _written(fight: AnyFight, name: str, changes: str | None) -> Effect:
-    if re.search(r"(?i) (for|with|until)( |$)|[+-][0-9]+$", name):
+    if re.search(r"(?i) (for|with|until|secretly)( |$)| [+-] ?[0-9]", name) or (
+        fold(name) == "stunned" and not changes
+    ):
         raise InvalidCommandError(
             f"cannot read {quoted(name)} as an effect",
-            "Write it like: Hunger with speed -2 for 3 rounds.",
+            "Write it like: Dazed with speed -2, stunned for 3 rounds. `secretly` goes first.",
         )
     table: dict[str, Any] = {"name": name, "on": "self", "bonus": {}, "rolls": {}}
     for text in re.split(r"(?i) *, *| +and +", plain(changes)) if changes else ():

@@ -1,6 +1,7 @@
 """Modifying and forcing rolls, and calling checks."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from affray.dice.notation import Dice
@@ -8,11 +9,11 @@ from affray.dice.recorded import Nudge
 from affray.dice.sheet_dice import read_dice
 from affray.encounter.validating import validate
 from affray.engine.checks import Check
-from affray.engine.events import Event
+from affray.engine.events import Event, Own, plus
 from affray.engine.fighter import Fighter
 from affray.engine.keys import Vocabulary, read_name, read_number
 from affray.engine.state import AnyFight
-from affray.errors import InvalidCommandError
+from affray.errors import AffrayError, InvalidCommandError
 from affray.referee.hand.ruling import Ruling
 from affray.referee.narration import dice_of
 from affray.words import fold, quoted, suggest
@@ -24,13 +25,17 @@ class Checked(Event):
     who: Fighter
     what: str
     roll: int
+    bonus: Own
+    total: Own
     against: int | None
+    success: bool
 
     def sentence(self) -> str:
         text = f"{self.who.name} rolls {self.what}: {self.roll}"
+        text += f"{plus(self.bonus, 'bonus')} = {self.total}" if self.bonus else ""
         if self.against is None:
             return f"{text}."
-        outcome = "Success" if self.roll >= self.against else "Failure"
+        outcome = "Success" if self.success else "Failure"
         return f"{text} against {self.against}. {outcome}."
 
 
@@ -67,9 +72,22 @@ def check(ruling: Ruling) -> None:
         return
     if keys:
         raise InvalidCommandError("a plain roll takes no keys", "Leave out the curly brackets.")
-    roll = ruling.roll(_dice(fight, me, score), me)
-    rival = ruling.roll(_dice(fight, me, against), me) if against else None
-    fight.note(Checked(me, f"{name}, {score}", roll, rival))
+    dice, bonus = _dice(fight, me.stats, score), 0
+    with suppress(AffrayError):  # as with d(speed), which is no die without its stat
+        dice, bonus = _apart(dice, _dice(fight, [0] * len(me.stats), score))
+    roll = ruling.roll(dice, me)
+    rival = ruling.roll(_dice(fight, me.stats, against), me) if against else None
+    success = rival is not None and roll + bonus >= rival
+    fight.note(Checked(me, f"{name}, {score}", roll, bonus, roll + bonus, rival, success))
+
+
+def _apart(whole: Dice, bare: Dice) -> tuple[Dice, int]:
+    """Stats that are only added are kept out of the roll, so that they can be hidden."""
+    bonus = whole.lowest - bare.lowest
+    is_added = whole.handfuls == bare.handfuls and whole.table == tuple(
+        each._replace(total=each.total + bonus) for each in bare.table
+    )
+    return (bare, bonus) if is_added else (whole, 0)
 
 
 def _games_own(
@@ -88,9 +106,9 @@ def _games_own(
     return validate(kind, given | keys, words)
 
 
-def _dice(fight: AnyFight, me: Fighter, text: str) -> Dice:
+def _dice(fight: AnyFight, stats: list[int], text: str) -> Dice:
     def value(word: re.Match[str]) -> str:
         name = fold(word[0])
-        return f"({me.stats[fight.stats.index(name)]})" if name in fight.stats else word[0]
+        return f"({stats[fight.stats.index(name)]})" if name in fight.stats else word[0]
 
     return read_dice(re.sub(r"\b[^\W\d]\w*", value, text))

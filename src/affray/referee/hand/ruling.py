@@ -45,7 +45,9 @@ class Ruling:
         self.fight.note(Ruled(who, text))
 
     def fighter(self, standing: bool = False) -> Fighter:
-        me, self.words = split_fighter(self.fight, self.words, self.bout.removed)
+        me, self.words = split_fighter(self.fight, self.words)
+        if me.id in self.bout.removed:
+            raise IllegalCommandError(f"{me.name} has left the fight", "Undo that, or add another.")
         if standing and not me.standing:
             raise IllegalCommandError(f"{me.name} is out of the fight", "Heal them first.")
         return me
@@ -71,7 +73,7 @@ class Ruling:
             try:
                 table: dict[str, Any] = folded(read(text))
                 return table
-            except (json.JSONDecodeError, tomllib.TOMLDecodeError, RecursionError):
+            except (ValueError, RecursionError):
                 continue
         fix = 'Write it like { side = "blue", position = 10 }, with words in quotes.'
         raise InvalidCommandError(f"cannot read the table {quoted(text)}", fix)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from affray.dice.sheet_dice import read_dice
 from affray.encounter.document import folded
-from affray.encounter.overrides import Override, read_value
+from affray.encounter.overrides import Override, read_value, written
 from affray.engine.effects import rederive
 from affray.engine.events import Event, Reveals
 from affray.engine.fighter import Fighter
@@ -22,7 +22,7 @@ class Called(Event):
     amount: int
 
     def sentence(self) -> str:
-        return f"{self.amount}, by the game master's call"
+        return "the game master's call"
 
 
 class SetValue(Event):
@@ -74,6 +74,8 @@ def set_value(ruling: Ruling) -> None:
     me = ruling.fighter()
     key, value = ruling.rest(r"(.+?)(?: *= *| +(?:to +)?(?=[^ =]+$|[\[{\"]))(.+)").groups()
     fight, name = ruling.fight, re.sub(r"(?<![a-z])hp$", "health", fold(key))
+    if value.startswith("+"):
+        raise InvalidCommandError("`set` takes the new value", "For a bonus, use `gm effect`.")
     pools, plain_name = {pool.name: pool for pool in me.pools}, name.removeprefix("max_")
 
     def note(before: int, after: int) -> int:
@@ -93,13 +95,14 @@ def set_value(ruling: Ruling) -> None:
         me.position = note(me.position, read_number(value, fight.line_start, fight.line_end))
     elif plain_name in fight.stats and plain_name not in fight.system.sheet.key_names():
         stat = fight.stats.index(plain_name)
-        before = me.stats[stat] - _from_effects(fight, me, stat)
-        change = note(before, read_number(value)) - before
+        bare = me.stats[stat] - _from_effects(fight, me, stat)
+        change = note(bare, read_number(value)) - bare
         me.base = tuple(each + change * (index == stat) for index, each in enumerate(me.base))
         rederive(fight, me)
     else:
         _refuse_unknown(fight, key, plain_name)
-        fight.note(SetValue(me, key, value))
+        before = ruling.bout.tables()["fighters"][me.id].get(plain_name)
+        fight.note(SetValue(me, key, f"{written(before)} → " * (before is not None) + value))
         _edit(ruling, me, plain_name if plain_name in pools else key, value)
 
 

@@ -46,7 +46,7 @@ def sweep_chart(points: list[Point], source: str) -> Any:
         for side, chance in point.odds.wins.items()
     ]
     title = alt.Title(f"Who wins, by {paths[0]}", subtitle=source)
-    legend = alt.Legend(title="Side", orient="bottom")
+    legend = alt.Legend(title="Side", orient="bottom", symbolOpacity=1)
     colour = alt.Color("side:N", scale=side_colours(sides), legend=legend)
     if not is_line:
         base = chart_of(rows, 520, alt.Step(18)).encode(

@@ -120,6 +120,17 @@ class Compared(Event):
         return f"{self.attack} against {self.defense}: {outcome}."
 
 
+class Checked(Event):
+    who: Fighter
+    net: int
+    needs: int
+    hidden: bool
+
+    def sentence(self) -> str:
+        outcome = "Success" if self.net >= self.needs else "Failure"
+        return f"{self.who.name} has {self.net} of the {self.needs} needed. {outcome}."
+
+
 class Soaked(Event):
     damage: int
     soak: int

@@ -1,7 +1,14 @@
 """Pools of d10s: moves against defences, damage against soak, and hidden rolls."""
 
 from affray.engine import Formula, Scoring, bestow, hurt, pass_check
-from affray.systems.adaptation.events import Compared, RolledPool, Soaked, Unrolled, UsedMove
+from affray.systems.adaptation.events import (
+    Checked,
+    Compared,
+    RolledPool,
+    Soaked,
+    Unrolled,
+    UsedMove,
+)
 from affray.systems.adaptation.settings import BotchFlag, Settings
 from affray.systems.adaptation.sheet import Check, Move, Stat
 from affray.systems.adaptation.state import Fight, Fighter, Roll
@@ -87,5 +94,6 @@ def roll_check(fight: Fight, me: Fighter, check: Check) -> None:
         scoring_of(fight.rules, me, check.roll, check.roll_at),
     )
     net = _roll(fight, me, Roll.CHECK, check.name, check.roll.text, dice, scoring, check.hidden)
+    fight.note(Checked(me, net, check.needs, check.hidden))
     if net >= check.needs:
         pass_check(fight, me, check)

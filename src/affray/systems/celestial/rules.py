@@ -4,6 +4,7 @@ from affray.engine import (
     NOBODY,
     Action,
     Aim,
+    Because,
     Clock,
     Event,
     Timed,
@@ -236,5 +237,5 @@ def _set_off(fight: Fight, me: Fighter, power: Power, target: Fighter, landed: b
         hurt(fight, target, roll - absorbed, me, PowerRoll(target, power.name, roll, absorbed))
     if power.heals:
         roll = fight.roll_dice(power.heal, Roll.HEALING, me)
-        heal(fight, target, roll, PowerRoll(target, power.name, roll, 0))
+        heal(fight, target, roll, Because(power.name))
     bestow(fight, power.effect, me, target, landed)

@@ -1,0 +1,85 @@
+import json
+import shlex
+from functools import cache
+
+import pytest
+
+import affray
+from affray.analysis.lab.audit import KINDS
+from tests.sparring import moves, sparring
+from tests.staging import DATA, command_line
+
+PLANTED = {
+    "first-move": ({}, {"at_once": False}),
+    "stalemate": ({}, {"truces": True}),
+    "dead-stat": ({"luck": 10}, {}),
+    "more-is-worse": ({"bulk": 3, "might": 9}, {}),
+    "breakpoint": ({"armour": 9}, {}),
+    "useless-action": ({"moves": moves("d20", "d10+5", "d2")}, {}),
+    "dominant-action": ({"moves": moves("d20", "d2")}, {}),
+    "better-roll-worse-result": ({}, {"overreach": True}),
+    "ruling": ({}, {"keenness": 2}),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_planted_flaw_is_found_and_no_other(kind):
+    sheet, rules = PLANTED[kind]
+    findings = affray.audit(sparring(sheet, **rules), seed=1).findings
+    assert {finding.kind for finding in findings} == {kind}
+    assert all(finding.example and finding.command.startswith("affray ") for finding in findings)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fair_game_has_no_findings(seed):
+    assert str(affray.audit(sparring(), seed=seed)) == "No flaws were found."
+
+
+def test_finding_needs_two_points_beyond_its_interval():
+    close = sparring(at_once=False)
+    (finding,) = affray.audit(close, seed=1).findings
+    assert finding.size - finding.error >= 2
+    assert affray.audit(close, seed=1, fights=20).findings == []
+
+
+@cache
+def audit_of(name):
+    return json.loads(command_line("audit", DATA / name, "--seed", 1, "--json").stdout)["findings"]
+
+
+def found(name, kind, words=""):
+    return next(f for f in audit_of(name) if f["kind"] == kind and words in f["text"])
+
+
+def reproduced(finding, *more):
+    return command_line(*shlex.split(finding["command"])[1:], *more).stdout
+
+
+def test_major_dodge_can_hurt_more_than_a_minor_one():
+    finding = found("micle-volley.toml", "better-roll-worse-result")
+    poor, good = finding["example"]
+    assert ("Minor dodge" in poor, "Major dodge" in good, finding["unit"]) == (True, True, "health")
+    assert good in " ".join(reproduced(finding).split())
+
+
+def test_going_first_is_worth_37_points_in_the_benchmark_duel():
+    finding = found("micle-benchmark.toml", "first-move")
+    assert finding["text"] == "Going first is worth 37 points."
+    first, second = json.loads(reproduced(finding, "--json"))["points"]
+    assert (first["wins"]["red"], second["wins"]["red"]) == pytest.approx(
+        (0.685518, 0.318045), abs=1e-6
+    )
+
+
+def test_stamina_jumps_at_30_and_speed_does_not():
+    finding = found("micle-benchmark.toml", "breakpoint", "Kai.stamina jumps in worth at 30")
+    _, before, after, _ = json.loads(reproduced(finding, "--json"))["points"]
+    leap = 100 * (after["wins"]["red"] - before["wins"]["red"])
+    assert finding["size"] == pytest.approx(leap, abs=1.5)
+    assert not any("speed jumps" in each["text"] for each in audit_of("micle-benchmark.toml"))
+
+
+def test_command_of_an_action_finding_gives_its_figure():
+    finding = found("micle-benchmark.toml", "dominant-action", "Kai")
+    wins = json.loads(reproduced(finding, "--json"))["wins"]["red"]
+    assert 68.55 - 100 * wins == pytest.approx(finding["size"], abs=1.5)

@@ -1,0 +1,71 @@
+"""The lab on a real dask.distributed cluster, of a scheduler and two worker processes."""
+
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+from distributed import Client
+
+import affray
+from tests.staging import DATA, command_line
+
+DUEL = DATA / "micle-benchmark.toml"
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    file = tmp_path / "scheduler.json"
+    shared = ["--scheduler-file", file, "--host", "127.0.0.1", "--no-dashboard"]
+    shared += ["--dashboard-address", "127.0.0.1:0"]
+
+    def start(role, *options):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *shared, *options]
+        return subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path)
+
+    processes = [start("scheduler", "--port", "0")]
+    try:
+        processes += [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(2)]
+        with Client(scheduler_file=file, set_as_default=False, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            yield client, processes[1:]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def figures(result):
+    return [{key: v for key, v in point.items() if key != "seconds"} for point in result["points"]]
+
+
+def test_same_numbers_though_a_worker_is_killed_midway(cluster):
+    client, workers = cluster
+    sweep = ["sweep", DUEL, "--vary=Kai.speed=21..40", "--vary=Kai.power=1,2", "--within=0.3"]
+    sweep += ["--seed=1", "--json"]
+    here = json.loads(command_line(*sweep).stdout)
+    command = [sys.executable, "-m", "affray", *sweep, "--scheduler", client.scheduler.address]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
+        done = lambda dask_worker: (
+            dask_worker.state.executed_count,
+            dask_worker.state.executing_count,
+        )
+        while not all(finished and busy for finished, busy in client.run(done).values()):
+            assert run.poll() is None, "it ended before both workers were at it"
+            time.sleep(0.02)
+        workers[0].kill()
+        there = json.loads(run.communicate(timeout=120)[0])
+    assert (figures(there), len(client.nthreads())) == (figures(here), 1)
+
+    on_the_cluster = {"scheduler": client.scheduler.address, "seed": 1}
+    tuning = affray.tune(DUEL, "Kai.Beam.damage=15..40", "red=50%", **on_the_cluster)
+    assert tuning.wins["red"] == pytest.approx(0.456122, abs=1e-6)
+    with pytest.raises(affray.AffrayError, match="too big for exact odds"):
+        affray.sweep(DUEL, "Kai.speed=30", exact=True, memory=0.0001, **on_the_cluster)
+
+
+@pytest.mark.parametrize("address", ["", "no such scheme://x"])
+def test_address_that_is_none_is_refused(address):
+    with pytest.raises(affray.AffrayError, match="no cluster with a worker"):
+        affray.sweep(DUEL, "Kai.speed=30", scheduler=address)

@@ -1,0 +1,121 @@
+import json
+
+import pytest
+
+import affray
+from affray.encounter.editing import edited_text
+from affray.encounter.loading import open_document
+from affray.encounter.writing import tables_of
+from tests.staging import DATA, command_line
+
+DUEL = DATA / "micle-benchmark.toml"
+DAMAGE = "Kai.Beam.damage=15..40"
+
+
+def test_benchmark_duel_is_nearest_to_even_at_24():
+    done = command_line("tune", DUEL, "--vary", DAMAGE, "--target", "red=50%", "--json")
+    result = json.loads(done.stdout)
+    assert (result["values"], result["verdict"]) == ({"Kai.Beam.damage": 24}, "between")
+    assert result["wins"]["red"] == pytest.approx(0.456122, abs=1e-6)
+    assert [other["values"] for other in result["others"]] == [{"Kai.Beam.damage": 25}]
+
+
+def test_wide_range_is_bisected():
+    tuning = affray.tune(DUEL, "Kai.Beam.damage=0..100000", {"blue": 0.42}, seed=1)
+    assert (tuning.values, tuning.verdict) == ({"Kai.Beam.damage": 25}, "reached")
+    assert tuning.to_dict()["tried"] < 60
+
+
+def test_each_crossing_is_found_where_more_is_not_always_better():
+    peaked = {"Kai.Beam.damage": "30 - abs(strength - 20)"}
+    tuning = affray.tune(DUEL, "Kai.strength=0..60", "red=57%", set=peaked, seed=1)
+    others = [other["values"] for other in tuning.to_dict()["others"]]
+    assert sorted(each["Kai.strength"] for each in [tuning.values, *others]) == [15, 25]
+
+
+def test_target_out_of_reach_says_so_and_gives_the_nearest():
+    tuning = affray.tune(DUEL, "Kai.Beam.damage=15..22", "red=90%", seed=1)
+    assert (tuning.values, tuning.verdict) == ({"Kai.Beam.damage": 22}, "out of reach")
+    assert "cannot be reached" in str(tuning)
+
+
+def test_among_equals_the_least_change_is_taken():
+    assert affray.tune(DUEL, "Kai.stamina=0..39", "red=16%", seed=1).values["Kai.stamina"] > 25
+
+
+def test_answer_is_confirmed_on_other_dice():
+    result = affray.tune(DUEL, DAMAGE, "red=50%", fights=2000, seed=1).to_dict()
+    assert (result["values"], result["seed"]) == ({"Kai.Beam.damage": 24}, 2)
+
+
+def test_risk_to_a_side_can_be_the_target():
+    tuning = affray.tune("micle:team", "Warlord.strength=20..90", "heroes.falls=30%", seed=1)
+    odds = affray.odds(affray.load("micle:team", tuning.values), fights=20_000, seed=9)
+    assert odds.casualties["heroes"] == pytest.approx(
+        tuning.to_dict()["targets"][0]["found"], abs=0.015
+    )
+    assert tuning.verdict != "out of reach"
+
+
+def test_several_values_reach_several_targets():
+    vary = ["Kai.Beam.damage=15..60", "Mira.Lance.damage=15..60"]
+    tuning = affray.tune(DUEL, vary, ["red=50%", "rounds=5"], seed=1)
+    odds = affray.odds(affray.load(DUEL, tuning.values))
+    assert tuning.verdict == "reached"
+    assert (odds.wins["red"], odds.rounds / 10) == pytest.approx((0.5, 0.5), abs=0.025)
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("rde=50%", "Did you mean 'red'"),
+        ("red=50", "from 0% to 100%"),
+        ("50%", "a name and a number"),
+        ("red=half", "a name and a number"),
+        ("rounds=0", "1 round or more"),
+    ],
+)
+def test_bad_target_is_refused(target, message):
+    with pytest.raises(affray.AffrayError, match=message):
+        affray.tune(DUEL, DAMAGE, target)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_write_changes_just_that_value(tmp_path, line_end):
+    text = DUEL.read_text("utf-8").replace("damage = 26", "Damage  = 26").replace("\n", line_end)
+    text = text.replace('side = "red"', 'side = "red"  # é, the hero')
+    file = tmp_path / "duel.toml"
+    file.write_bytes(text.encode())
+    affray.tune(file, "Kai.Beam.damage=1..9", "red=50%", write=True, fights=100)
+    assert file.read_bytes().decode() == text
+    affray.tune(file, DAMAGE, "red=50%", write=True, set=["Kai.power=1"], fights=3000, seed=1)
+    assert file.read_bytes().decode() == text.replace("Damage  = 26", "Damage  = 24")
+
+
+@pytest.mark.parametrize(
+    ("example", "path", "value"),
+    [
+        ("micle:team", "Hound.count", 5),
+        ("micle:team", "raiders.speed", 21),
+        ("micle", "rules.dodge_dice.1", 20),
+        ("micle", "rules.turn_order", "listed"),
+        ("realms", "Nyx.weapon.hit_bonus", 2),
+        ("realms", "Nyx.abilities.int", 12),
+    ],
+)
+@pytest.mark.parametrize("as_json", [False, True])
+def test_any_path_can_be_written(tmp_path, example, path, value, as_json):
+    document, file = open_document(example), tmp_path / "fight.toml"
+    file.write_text(json.dumps(document.tables) if as_json else document.text, "utf-8")
+    file.write_text(edited_text(file, {path: value}), "utf-8")
+    assert tables_of(affray.load(file)) == tables_of(affray.load(example, {path: value}))
+    assert as_json or file.read_text("utf-8").startswith("# ")
+
+
+def test_what_has_no_place_in_a_file_is_refused_before_any_work(tmp_path):
+    file = tmp_path / "team.toml"
+    file.write_text(open_document("micle:team").text, "utf-8")
+    with pytest.raises(affray.AffrayError, match="cannot be written"):
+        affray.tune(file, "Hound 2.speed=1..9", "heroes=50%", write=True, fights=10**12)
+    with pytest.raises(affray.AffrayError, match="only a file"):
+        affray.tune("micle", "Rook.speed=1..9", "red=50%", write=True)
