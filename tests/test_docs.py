@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import tomllib
 
 import pytest
@@ -29,6 +30,7 @@ def untimed(text):
 
 @pytest.mark.parametrize("block", blocks("console"))
 def test_console_shows_real_output(block, tmp_path):
+    shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
     for exchange in re.split(r"(?m)^\$ ", block)[1:]:
         command, shown = exchange.split("\n", 1)
         done = command_line(*shlex.split(command)[1:], cwd=tmp_path)

@@ -51,7 +51,8 @@ def system_of(encounter: Encounter) -> System:
 
 
 def settings_in(encounter: Encounter) -> dict[str, Any]:
-    return dict(encounter._opening.rules)
+    rules = encounter._opening.rules
+    return {name: getattr(rules, name) for name in type(rules).model_fields}
 
 
 def stats_in(encounter: Encounter) -> tuple[str, ...]:

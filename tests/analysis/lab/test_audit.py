@@ -36,10 +36,12 @@ def test_fair_game_has_no_findings(seed):
 
 
 def test_finding_needs_two_points_beyond_its_interval():
-    close = sparring(at_once=False)
-    (finding,) = affray.audit(close, seed=1).findings
-    assert finding.size - finding.error >= 2
-    assert affray.audit(close, seed=1, fights=20).findings == []
+    def findings(fights):
+        return affray.audit(sparring(keenness=1), seed=1, fights=fights).findings
+
+    (finding,) = findings(20_000)
+    assert (finding.kind, finding.size - finding.error >= 2) == ("ruling", True)
+    assert "ruling" not in [each.kind for each in findings(30)]
 
 
 @cache
@@ -59,7 +61,7 @@ def test_major_dodge_can_hurt_more_than_a_minor_one():
     finding = found("micle-volley.toml", "better-roll-worse-result")
     poor, good = finding["example"]
     assert ("Minor dodge" in poor, "Major dodge" in good, finding["unit"]) == (True, True, "health")
-    assert good in " ".join(reproduced(finding).split())
+    assert good in " ".join(reproduced(finding).replace("(Typed dice.)", "").split())
 
 
 def test_going_first_is_worth_37_points_in_the_benchmark_duel():

@@ -47,10 +47,10 @@ def test_same_numbers_though_a_worker_is_killed_midway(cluster):
     here = json.loads(command_line(*sweep).stdout)
     command = [sys.executable, "-m", "affray", *sweep, "--scheduler", client.scheduler.address]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as run:
-        done = lambda dask_worker: (
-            dask_worker.state.executed_count,
-            dask_worker.state.executing_count,
-        )
+
+        def done(dask_worker):
+            return dask_worker.state.executed_count, dask_worker.state.executing_count
+
         while not all(finished and busy for finished, busy in client.run(done).values()):
             assert run.poll() is None, "it ended before both workers were at it"
             time.sleep(0.02)

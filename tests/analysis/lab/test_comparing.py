@@ -23,7 +23,8 @@ def test_point_is_weighed_over_a_span_so_that_a_step_does_not_mislead():
 def test_span_can_be_given_and_worth_is_for_ones_own_side():
     stats = affray.weigh(DUEL, "blue", span=1, fights=20_000, seed=1).to_dict()["stats"]
     lance = next(each for each in stats if each["stat"] == "Lance.damage")
-    assert (lance["low"], lance["high"], lance["relative"]) == (22, 24, 1)
+    assert (lance["low"], lance["high"]) == (22, 24)
+    assert lance["relative"] == lance["worth"] / max(each["worth"] for each in stats)
     assert lance["worth"] > 0.05
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import affray
-from tests.staging import DATA, SYSTEMS, command_line, micle_tables
+from tests.staging import DATA, SYSTEMS, celestial_tables, command_line
 
 DUEL = DATA / "micle-benchmark.toml"
 
@@ -70,8 +70,7 @@ def test_first_side_goes_first_in_every_order(system):
 
 
 def test_chance_that_anyone_falls_is_the_same_solved_and_simulated():
-    sheet = {"power": 60, "tactics": ["dodge", "blast random"]}
-    tables = micle_tables(sheet | {"stamina": 60}, sheet | {"power": 36}, sheet | {"power": 36})
+    tables = celestial_tables({"health": 16}, {"health": 9}, {"health": 9}, max_rounds=3)
     exact, simulated = affray.odds(tables, exact=True), affray.odds(tables, fights=40_000, seed=1)
     assert exact.wins["red"] < exact.casualties["blue"] < 1
     assert simulated.casualties == pytest.approx(exact.casualties, abs=0.01)

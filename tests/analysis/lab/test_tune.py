@@ -44,22 +44,23 @@ def test_among_equals_the_least_change_is_taken():
 
 
 def test_answer_is_confirmed_on_other_dice():
-    result = affray.tune(DUEL, DAMAGE, "red=50%", fights=2000, seed=1).to_dict()
+    result = affray.tune(DUEL, DAMAGE, "red=50%", fights=20_000, seed=1).to_dict()
     assert (result["values"], result["seed"]) == ({"Kai.Beam.damage": 24}, 2)
 
 
 def test_risk_to_a_side_can_be_the_target():
-    tuning = affray.tune("micle:team", "Warlord.strength=20..90", "heroes.falls=30%", seed=1)
-    odds = affray.odds(affray.load("micle:team", tuning.values), fights=20_000, seed=9)
-    assert odds.casualties["heroes"] == pytest.approx(
+    tuning = affray.tune("celestial:team", "Tamsin.health=20..99", "wardens.falls=30%", seed=1)
+    odds = affray.odds(affray.load("celestial:team", tuning.values), fights=20_000, seed=9)
+    assert odds.casualties["wardens"] == pytest.approx(
         tuning.to_dict()["targets"][0]["found"], abs=0.015
     )
-    assert tuning.verdict != "out of reach"
+    assert tuning.verdict == "reached"
 
 
-def test_several_values_reach_several_targets():
+@pytest.mark.parametrize("seed", range(2))
+def test_several_values_reach_several_targets(seed):
     vary = ["Kai.Beam.damage=15..60", "Mira.Lance.damage=15..60"]
-    tuning = affray.tune(DUEL, vary, ["red=50%", "rounds=5"], seed=1)
+    tuning = affray.tune(DUEL, vary, ["red=50%", "rounds=5"], seed=seed)
     odds = affray.odds(affray.load(DUEL, tuning.values))
     assert tuning.verdict == "reached"
     assert (odds.wins["red"], odds.rounds / 10) == pytest.approx((0.5, 0.5), abs=0.025)

@@ -44,7 +44,8 @@ def _listed(values: Iterable[object]) -> Sequence[object]:
 
 def _axis(encounter: Encounter, text: str) -> tuple[str, Sequence[object]]:
     """`PATH=LOW..HIGH`, with `:STEP` perhaps; `PATH=a,b,c`; or a setting, for its options."""
-    path, _, given = (part.strip() for part in plain(text).partition("="))
+    words = re.fullmatch(r"(?s)(.[^=]*)(?:=(.*))?", plain(text))  # = may start a name
+    path, given = (part.strip() for part in words.groups("")) if words else (text, "")
     if span := _SPAN.fullmatch(given):
         return path, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
     if ".." in given:

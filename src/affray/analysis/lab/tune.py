@@ -70,7 +70,7 @@ class Search:
 
     def _tuned(self, best: Spot, odds: Measured, crossings: list[tuple[Spot, Spot]]) -> Tuned:
         steps = [pair for pair in crossings if best in pair and len(self.targets) == 1]
-        is_reached = all(abs(target.miss(odds)) <= 1 for target in self.targets)
+        is_reached = self._is_reached(odds)
         verdict = "reached" if is_reached else "between" if steps else "out of reach"
         others = [spot for pair in steps[: not is_reached] for spot in pair]
         others += [min(pair, key=self._loss) for pair in crossings if not self._beside(best, pair)]
@@ -127,11 +127,43 @@ class Search:
             self._try(spots)
             for trial, spot in zip(trials, spots, strict=True):
                 study.tell(trial, self._loss(spot))
-        for _ in range(_SCANNED):  # Optuna finds the valley, and single steps its floor
-            best = self._ranked()[0]
-            self._try(_neighbours(best, sizes))
-            if self._ranked()[0] == best:
+        starts: list[Spot] = []
+        for spot in self._ranked():  # in other valleys too, if the first has no floor low enough
+            if len(starts) == _FINALISTS or (
+                self._is_reached(self.found[self._ranked()[0]]) and starts
+            ):
                 break
+            if all(max(abs(a - b) for a, b in zip(spot, s, strict=True)) > 2 for s in starts):
+                starts.append(spot)
+                self._polish(spot, sizes)
+
+    def _polish(self, best: Spot, sizes: list[int]) -> None:
+        """Optuna finds a valley. Its floor may be too narrow to walk along, so this leaps too."""
+        for _ in range(_SCANNED):
+            self._try(_neighbours(best, sizes))
+            around = [
+                s for leap in (best, *self._leaps(best, sizes)) for s in _neighbours(leap, sizes)
+            ]
+            self._try(around)
+            best, before = min(around, key=self._loss), best
+            if best == before:
+                return
+
+    def _is_reached(self, odds: Measured) -> bool:
+        return all(abs(target.miss(odds)) <= 1 for target in self.targets)
+
+    def _leaps(self, start: Spot, sizes: list[int]) -> list[Spot]:
+        """To where the slopes around a spot say that the targets are met, and either side of it."""
+        import numpy as np
+
+        near = [spot for spot in _neighbours(start, sizes) if spot in self.found]
+        here, *misses = (
+            [t.miss(self.found[spot]) for t in self.targets] for spot in (start, *near)
+        )
+        slopes = np.linalg.lstsq(np.subtract(near, start), np.subtract(misses, here))[0]
+        step = np.linalg.lstsq(slopes.T, np.negative(here))[0]
+        ends = (np.clip(start + step * share, 0, np.subtract(sizes, 1)) for share in (0.5, 1, 2))
+        return [tuple(map(round, end)) for end in ends]
 
     def _try(self, spots: Iterable[Spot], again: bool = False) -> None:
         new = [spot for spot in dict.fromkeys(spots) if again or spot not in self.found]
@@ -162,7 +194,8 @@ class Search:
 
 
 def _neighbours(spot: Spot, sizes: Sequence[int]) -> Iterator[Spot]:
-    """A step along one axis, or along two at once."""
+    """The spot itself, and a step along one axis or along two at once."""
+    yield spot
     moves = [(axis, step) for axis in range(len(spot)) for step in (-1, 1)]
     for first, second in product(moves, repeat=2):
         steps = dict((first, second))

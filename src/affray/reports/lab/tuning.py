@@ -77,8 +77,8 @@ class Tuning(Result):
         verdict = {
             "reached": "That reaches the target.",
             "between": "The target falls between two whole numbers, and this is the nearer.",
-            "out of reach": f"The target, that {wanted}, cannot be reached with these values. "
-            "This is the nearest that was found.",
+            "out of reach": f"The target, that {wanted}, cannot be reached with any value that "
+            "was tried. This is the nearest.",
         }[self.verdict]
         lines = [self.answer, verdict if self.complete else STOPPED]
         lines += [f"  With {self._outcome(other)}." for other in self._tuned.others[:5]]
