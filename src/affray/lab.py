@@ -156,10 +156,14 @@ def report(encounter: Encounter | Source, **how: Unpack[How]) -> Report:
         weights = weigh(encounter, **how)
         page = replace(page, weights=weights)
         lead = odds.wins[sides[0]] - odds.wins[sides[-1]]
-        if len(sides) == 2 and abs(lead) > 2 * _EVEN_ENOUGH:
+        if len(sides) == 2 and abs(lead) > 2 * (_EVEN_ENOUGH + odds.error):
             if vary := evening_range(encounter, weights.stats):
                 even = {sides[0]: (1 - odds.draw) / 2}
-                page = replace(page, tuning=tune(encounter, vary, even, **how))
+                tuning = tune(encounter, vary, even, **how)
+                is_better = (
+                    abs(tuning.wins[sides[0]] - tuning.wins[sides[-1]]) < abs(lead) - _EVEN_ENOUGH
+                )
+                page = replace(page, tuning=tuning if is_better else None)
         page = replace(page, audit=audit(encounter, **how))
         if 2 < len(kinds_in(encounter)) <= _MOST_REPORTED:
             page = replace(page, matchups=matchups(encounter, **how))

@@ -31,6 +31,7 @@ def survivors_file(bout: Bout, side: str | None = None) -> str:
     fighters = [tables["fighters"][me.id] | _wear(fight, me, fresh[me.id]) for me in left]
     usual = validate(fight.system.settings, {}, Vocabulary(fight.stats, fight.system.rolls))
     unchanged = usual.model_dump(mode="json", by_alias=True)
+    tables["rules"].pop("first_side")  # the next fight has other sides
     document = {
         "system": tables["system"],
         "rules": {key: value for key, value in tables["rules"].items() if value != unchanged[key]},

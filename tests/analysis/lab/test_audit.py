@@ -85,3 +85,8 @@ def test_command_of_an_action_finding_gives_its_figure():
     finding = found("micle-benchmark.toml", "dominant-action", "Kai")
     wins = json.loads(reproduced(finding, "--json"))["wins"]["red"]
     assert 68.55 - 100 * wins == pytest.approx(finding["size"], abs=1.5)
+
+
+def test_later_pool_that_loses_its_worst_die_is_no_flaw():
+    findings = affray.audit("adaptation", fights=50, seed=1).findings
+    assert "better-roll-worse-result" not in [each.kind for each in findings]

@@ -91,3 +91,14 @@ def test_search_finds_the_build_that_trying_every_one_finds():
 def test_bad_budget_is_refused(budget, spend, message):
     with pytest.raises(affray.AffrayError, match=message):
         affray.builds(DUEL, budget, spend)
+
+
+def test_number_in_quotes_is_weighed_too():
+    stats = affray.weigh(DUEL, "Kai", set={"Kai.speed": "30"}, fights=300).stats
+    assert [each.value for each in stats if each.stat == "speed"] == [30]
+
+
+def test_dead_heat_has_no_strongest():
+    idle = micle_tables({"tactics": ["end"]}, {"tactics": ["end"]}, max_rounds=3)
+    assert str(affray.matchups(idle, fights=50)).startswith("Every fight was a draw.")
+    assert str(affray.matchups(DUEL, fights=50, seed=1)).startswith("Too close to call")

@@ -19,6 +19,7 @@ def values(vary):
 def test_vary_takes_a_range_a_list_or_a_settings_own_options():
     assert values("Kai.speed = 29..31") == [[29], [30], [31]]
     assert values("Kai.Beam.damage=20, power + 1") == [[20], ["power + 1"]]
+    assert values("Kai.tactics=[dodge, blast],random") == [[["dodge", "blast"]], ["random"]]
     assert values({"Kai.speed": range(2)}) == [[0], [1]]
     assert values(["rules.best_dodge", "rules.turn_order"]) == [
         [False, "speed"], [False, "listed"], [True, "speed"], [True, "listed"],
@@ -102,6 +103,7 @@ def test_ctrl_c_shows_the_points_that_are_done():
         ("Kai.speed=1,-1", "below the limit"),
         (["Kai.speed=1..100", "Kai.power=1..100"], "10,000 points"),
         (["Kai.speed=1", "kai.speed=2"], "each path once"),
+        (["Kai.speed=1,2", "red.speed=3,4"], "sets the same value"),
         ("Kai.speed=1.5..3", "whole numbers"),
         ("Kia.speed=1,2", "Did you mean 'Kai'"),
         ("Kai.Bean.damage=1,2", "Did you mean 'Beam'"),

@@ -43,6 +43,18 @@ def test_among_equals_the_least_change_is_taken():
     assert affray.tune(DUEL, "Kai.stamina=0..39", "red=16%", seed=1).values["Kai.stamina"] > 25
 
 
+def test_level_stretch_before_a_step_is_between_and_keeps_the_value_that_there_is():
+    tuning = affray.tune(DUEL, "red.stamina=20..39", "red=45%", seed=1)
+    assert (tuning.values, tuning.verdict) == ({"red.stamina": 30}, "between")
+    tuning = affray.tune(DUEL, "red.stamina=20..45", "red=71%", set=["Kai.stamina=33"], seed=1)
+    assert (tuning.values, tuning.verdict) == ({"red.stamina": 33}, "between")
+    assert [other["values"]["red.stamina"] for other in tuning.to_dict()["others"]] == [39, 40]
+
+
+def test_coarse_steps_that_miss_the_target_do_not_reach_it():
+    assert affray.tune(DUEL, "Kai.Beam.damage=10..40:10", "red=50%").verdict == "out of reach"
+
+
 def test_answer_is_confirmed_on_other_dice():
     result = affray.tune(DUEL, DAMAGE, "red=50%", fights=20_000, seed=1).to_dict()
     assert (result["values"], result["seed"]) == ({"Kai.Beam.damage": 24}, 2)

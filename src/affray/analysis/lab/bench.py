@@ -151,7 +151,7 @@ class Bench:
         if self.method.exact:
             return CHEAP
         work = min(CHEAP, _EXACT_WORK // max(1, len(encounters)))
-        if self.method.fights is not None or work <= max(self._too_little, _WORTH_A_TRY):
+        if self.method.fights or self.method.within or work <= max(self._too_little, _WORTH_A_TRY):
             return 0
         return (
             work if all(len(each.fighters) <= _MOST_SOLVED_FIGHTERS for each in encounters) else 0

@@ -1,5 +1,6 @@
 """The whole numbers that are written on the sheets, each of which can be turned up or down."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -58,8 +59,10 @@ def knobs_of(encounter: Encounter, kind: Kind) -> list[Knob]:
 def _numbers(
     node: object, steps: tuple[str, ...], is_listed: bool
 ) -> Iterator[tuple[tuple[str, ...], int, bool]]:
-    if type(node) is int:
-        yield steps, node, is_listed
+    if isinstance(node, int | float | str) and re.fullmatch(
+        r" *[+-]?[0-9]{1,7}(\.0)? *", str(node)
+    ):
+        yield steps, int(float(node)), is_listed
     elif isinstance(node, dict):
         for key, value in node.items():
             if key != "name":

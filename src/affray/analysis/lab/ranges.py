@@ -7,6 +7,7 @@ from itertools import islice
 from affray.encounter.encounter import Encounter, settings_in
 from affray.encounter.loading import varied
 from affray.encounter.overrides import Override, read_value
+from affray.encounter.writing import tables_of
 from affray.engine.keys import Keyword
 from affray.errors import AffrayError
 from affray.words import fold, plain, suggest
@@ -31,6 +32,13 @@ def read_axes(encounter: Encounter, vary: Varying) -> Axes:
             raise AffrayError(cause, _EXAMPLE, place=f"--vary {path}")
     if not pairs or len({fold(path) for path, _ in pairs}) < len(pairs):
         raise AffrayError("give each path once, and at least one", _EXAMPLE, place="--vary")
+    firsts = {path: values[0] for path, values in pairs}
+    for path, values in pairs[:-1]:
+        changed = (firsts | {path: value} for value in values[:2])
+        tables = [tables_of(with_values(encounter, each)) for each in changed]
+        if tables[:1] == tables[1:] and values[0] != values[1]:
+            cause = "a later --vary sets the same value"
+            raise AffrayError(cause, "Leave one of them out.", place=f"--vary {path}")
     return dict(pairs)
 
 
@@ -51,7 +59,7 @@ def _axis(encounter: Encounter, text: str) -> tuple[str, Sequence[object]]:
     if ".." in given:
         raise AffrayError("a range runs between whole numbers", _EXAMPLE, place=f"--vary {path}")
     if given:
-        return path, [read_value(each.strip()) for each in re.split(r",(?![^(]*\))", given)]
+        return path, [read_value(each.strip()) for each in re.split(r",(?![^(\[{]*[)\]}])", given)]
     settings = settings_in(encounter)
     options = {f"rules.{name}": options_of(value) for name, value in settings.items()}
     options["rules.first_side"] = list(encounter.sides)

@@ -43,6 +43,10 @@ class Target:
         low, high = interval(round(self.found_in(odds) * odds.fights), odds.fights)
         return (high - low) / 2
 
+    def is_met_by(self, odds: Measured) -> bool:
+        """As far as the measurement can tell."""
+        return abs(self.found_in(odds) - self.value) <= self.tolerance + self.error_in(odds)
+
     def miss(self, odds: Measured) -> float:
         """In tolerances, so that chances and lengths can be added up. Above 0 for too much."""
         return (self.found_in(odds) - self.value) / self.tolerance

@@ -13,8 +13,8 @@ from affray.analysis.lab.targets import Target
 from affray.analysis.lab.weigh import Worth
 from affray.analysis.results import Measured
 from affray.encounter.encounter import Encounter
+from affray.encounter.writing import tables_of
 from affray.errors import AffrayError
-from affray.words import fold
 
 Spot = tuple[int, ...]  # an index into each axis
 
@@ -40,6 +40,7 @@ class Search:
     axes: Axes
     targets: list[Target]
     found: dict[Spot, Measured] = field(default_factory=dict)
+    _changes: dict[Spot, int] = field(default_factory=dict)
 
     def run(self) -> Tuned:
         sizes = [len(values) for values in self.axes.values()]
@@ -69,8 +70,9 @@ class Search:
         return None if best is None else self._tuned(best, self.found[best], [])
 
     def _tuned(self, best: Spot, odds: Measured, crossings: list[tuple[Spot, Spot]]) -> Tuned:
-        steps = [pair for pair in crossings if best in pair and len(self.targets) == 1]
-        is_reached = self._is_reached(odds)
+        is_reached, (values, *_) = self._is_reached(odds), self.axes.values()
+        is_fine = isinstance(values, range) and abs(values.step) == 1 and len(self.targets) == 1
+        steps = sorted(crossings, key=lambda pair: abs(pair[0][0] - best[0])) if is_fine else []
         verdict = "reached" if is_reached else "between" if steps else "out of reach"
         others = [spot for pair in steps[: not is_reached] for spot in pair]
         others += [min(pair, key=self._loss) for pair in crossings if not self._beside(best, pair)]
@@ -150,7 +152,7 @@ class Search:
                 return
 
     def _is_reached(self, odds: Measured) -> bool:
-        return all(abs(target.miss(odds)) <= 1 for target in self.targets)
+        return all(target.is_met_by(odds) for target in self.targets)
 
     def _leaps(self, start: Spot, sizes: list[int]) -> list[Spot]:
         """To where the slopes around a spot say that the targets are met, and either side of it."""
@@ -168,20 +170,16 @@ class Search:
     def _try(self, spots: Iterable[Spot], again: bool = False) -> None:
         new = [spot for spot in dict.fromkeys(spots) if again or spot not in self.found]
         within = min(self.bench.method.within or 1, _FINE) if again else _ROUGH
-        measured = self.bench.measure(list(map(self._variant, new)), "Tuning", within)
+        variants, now = list(map(self._variant, new)), tables_of(self.encounter)
+        for spot, variant in zip(new, variants, strict=True):
+            self._changes[spot] = _distance(now, tables_of(variant))
+        measured = self.bench.measure(variants, "Tuning", within)
         for spot, odds in zip(new, measured, strict=True):
             self.found[spot] = odds
 
     def _ranked(self) -> list[Spot]:
         """Among equals, the least change from the sheets comes first."""
-        kinds = kinds_in(self.encounter)
-        now = {fold(k.path): k.value for kind in kinds for k in knobs_of(self.encounter, kind)}
-
-        def change(spot: Spot) -> int:
-            values = ((now.get(fold(path)), value) for path, value in self._values(spot).items())
-            return sum(abs(new - old) for old, new in values if old and isinstance(new, int))
-
-        return sorted(self.found, key=lambda spot: (round(self._loss(spot), 9), change(spot), spot))
+        return sorted(self.found, key=lambda s: (round(self._loss(s), 9), self._changes[s], s))
 
     def _loss(self, spot: Spot) -> float:
         return sum(target.miss(self.found[spot]) ** 2 for target in self.targets)
@@ -191,6 +189,15 @@ class Search:
 
     def _variant(self, spot: Spot) -> Encounter:
         return with_values(self.encounter, self._values(spot))
+
+
+def _distance(old: object, new: object) -> int:
+    """Between two encounters' tables. A number that is left out counts as 0."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return sum(_distance(old.get(key, 0), new.get(key, 0)) for key in old.keys() | new.keys())
+    if isinstance(old, list) and isinstance(new, list):
+        return abs(len(old) - len(new)) or sum(map(_distance, old, new))
+    return abs(old - new) if isinstance(old, int) and isinstance(new, int) else int(old != new)
 
 
 def _neighbours(spot: Spot, sizes: Sequence[int]) -> Iterator[Spot]:

@@ -21,13 +21,8 @@ def add(ruling: Ruling) -> None:
     name, tables = read_name(name or given["name"]), bout.tables()
     namesakes = [me for me in ruling.fight.fighters if fold(name) in _forms(me.name)]
     is_whole = {"name", "side"} <= given.keys()
-    model = (
-        find_fighter(ruling.fight, like)
-        if like
-        else None
-        if is_whole
-        else next(reversed(namesakes), None)
-    )
+    model = namesakes[-1] if namesakes and not is_whole else None
+    model = find_fighter(ruling.fight, like) if like else model
     if model:
         given = tables["fighters"][model.id] | given
     elif not given:

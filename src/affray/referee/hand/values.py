@@ -19,7 +19,7 @@ from affray.words import fold, quoted, suggest
 
 
 class Called(Event):
-    amount: int
+    amount: int  # so that its roll is told, even when it comes to 0
 
     def sentence(self) -> str:
         return "the game master's call"
@@ -84,7 +84,10 @@ def set_value(ruling: Ruling) -> None:
 
     if name == "health":
         me.health = note(me.health, _at_most(value, me.max_health, "health"))
-        _raise(ruling, me) if me.health else knock_out(fight, me)
+        if me.health:
+            _raise(ruling, me)
+        else:
+            knock_out(fight, me)
     elif name == "max_health":
         me.extra_health += note(me.max_health, read_number(value, low=1)) - me.max_health
         rederive(fight, me)

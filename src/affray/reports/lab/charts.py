@@ -13,7 +13,7 @@ from affray.analysis.lab.weigh import Worth
 from affray.encounter.overrides import written
 from affray.errors import AffrayError
 from affray.reports.charts import BLUE, MOST_MARKED, ORANGE, chance_axis, chart_of, side_colours
-from affray.reports.lab.sweep import sides_in
+from affray.reports.lab.sweep import most_moved, sides_in
 
 _MOST_LABELLED = 20  # cells along a side
 _MOST_BARS = 15
@@ -34,8 +34,9 @@ def sweep_chart(points: list[Point], source: str) -> Any:
     if len(paths) > 2:
         raise AffrayError("a chart shows one or two values", "Vary fewer, or use --csv.")
     if len(paths) == 2:
-        cells = [(*map(written, p.values.values()), p.odds.wins.get(sides[0], 0)) for p in points]
-        title = alt.Title(f"How often side {sides[0]} wins", subtitle=source)
+        shown = most_moved(points)
+        cells = [(*map(written, p.values.values()), p.odds.wins.get(shown, 0)) for p in points]
+        title = alt.Title(f"How often side {shown} wins", subtitle=source)
         return _heat_map(cells, paths[0], paths[1], "Wins", upward=True).properties(title=title)
     values = [point.values[paths[0]] for point in points]
     is_line = _are_numbers(values)

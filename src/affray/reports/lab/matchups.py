@@ -56,14 +56,19 @@ class Matchups(Result):
             own = self.matrix[rank.name]
             against = (f"{100 * own[name]:.0f}" if name in own else "-" for name in names)
             rows.append([str(place), rank.name, bar(rank.score, 12), percent(rank.score), *against])
-        best, error = self.ranking[0], max(each.error for each in self.pairings)
+        error = max(each.error for each in self.pairings)
         source = f"Both seats count alike, and a draw is half a win. {_precision(error)}"
-        lines = [
-            f"{best.name} is the strongest, scoring {percent(best.score)} against the rest.",
-            "",
-        ]
+        lines = [self._verdict(), ""]
         lines += [*table(rows, "><<>" + ">" * len(names), indent=""), "", *self.rings(), source]
         return "\n".join(lines + [STOPPED] * (not self.complete))
+
+    def _verdict(self) -> str:
+        best, second, *_ = self.ranking
+        if not any(each.wins or each.losses for each in self.pairings):
+            return "Every fight was a draw."
+        if best.score - best.error <= second.score + second.error + 1e-9:
+            return f"Too close to call between {best.name} and {second.name}, at the top."
+        return f"{best.name} is the strongest, scoring {percent(best.score)} against the rest."
 
     def rings(self) -> list[str]:
         """The cycles, in words."""

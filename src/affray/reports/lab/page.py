@@ -39,9 +39,7 @@ class Report(Result):
     def verdict(self) -> list[str]:
         said = [verdict_on(self.odds), f"A fight lasts {self.odds.rounds:.1f} rounds on average."]
         if self.tuning:
-            said.append(
-                f"For an even fight: {self.tuning.answer[0].lower()}{self.tuning.answer[1:]}"
-            )
+            said.append(f"Nearest to even: {self.tuning.answer[0].lower()}{self.tuning.answer[1:]}")
         if self.audit:
             flaws = [each.text for each in self.audit.findings[:_HEADLINES]]
             said += flaws or ["The audit found no flaws."]

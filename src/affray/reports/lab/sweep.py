@@ -17,6 +17,14 @@ def sides_in(points: list[Point]) -> list[str]:
     return list(dict.fromkeys(side for point in points for side in point.odds.wins))
 
 
+def most_moved(points: list[Point]) -> str:
+    """The side to show where there is room for just one: of two, the first."""
+    sides = sides_in(points)
+    chances = {side: [point.odds.wins.get(side, 0) for point in points] for side in sides}
+    spreads = {side: max(own) - min(own) for side, own in chances.items()}
+    return sides[0] if len(sides) == 2 else max(sides, key=spreads.__getitem__)
+
+
 def point_as_dict(point: Point) -> dict[str, Any]:
     return {"values": point.values, **asdict(point.odds)}
 
@@ -69,7 +77,7 @@ class Sweep(Result):
         """For two paths, where a list would be long."""
         if len(self.points[0].values) != 2 or len(self.points) <= _MOST_LISTED:
             return []
-        (down, across), side = self.points[0].values, sides_in(self.points)[0]
+        (down, across), side = self.points[0].values, most_moved(self.points)
         grid: dict[str, dict[str, str]] = {}
         for point in self.points:
             row, column = map(written, point.values.values())

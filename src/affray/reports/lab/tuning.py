@@ -76,7 +76,7 @@ class Tuning(Result):
         best, wanted = self._tuned.best, listing(stated(t, t.value) for t in self._targets)
         verdict = {
             "reached": "That reaches the target.",
-            "between": "The target falls between two whole numbers, and this is the nearer.",
+            "between": "One step jumps over the target, and this comes nearest.",
             "out of reach": f"The target, that {wanted}, cannot be reached with any value that "
             "was tried. This is the nearest.",
         }[self.verdict]
