@@ -107,10 +107,10 @@ def each_system() -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_CACHE"] = folder
-        waiting_and_memory()  # first, as a child's peak memory starts from its parent's
-        one_step(Path(folder))
+        waiting_and_memory()  # these three first: a child's peak memory starts from its parent's
         the_lab(Path(folder))
         exact_examples()
+        one_step(Path(folder))
         against_icepool()
         against_hand_written_loops(Path(folder))
         each_system()
