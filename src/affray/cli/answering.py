@@ -3,8 +3,7 @@
 import sys
 from pathlib import Path
 
-from affray.cli.options import as_json
-from affray.errors import AffrayError
+from affray.cli.options import as_json, expect_one_format
 from affray.reports.files import picture_kind
 from affray.reports.result import Result
 
@@ -13,8 +12,7 @@ class Answer:
     """Made before the work, so that a slip in these options costs none."""
 
     def __init__(self, json: bool, csv: bool, plot: str | None) -> None:
-        if json and csv:
-            raise AffrayError("there can be only one format", "Give either --csv or --json.")
+        expect_one_format(json, csv)
         if plot is not None:
             picture_kind(Path(plot))
         self._json, self._csv, self._plot = json, csv, plot

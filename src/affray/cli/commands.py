@@ -24,8 +24,8 @@ from affray.cli.options import (
     Seed,
     Set,
     as_json,
+    expect_one_format,
 )
-from affray.errors import AffrayError
 from affray.words import listing, plural
 
 
@@ -150,8 +150,7 @@ def roll(
     from affray.cli.rolling import answer
 
     results = answer(expressions, odds or csv or plot is not None, plot, dice, seed)
-    if csv and json:
-        raise AffrayError("there can be only one format", "Give either --csv or --json.")
+    expect_one_format(json, csv)
     if csv:
         from affray.reports.dice import as_csv
 

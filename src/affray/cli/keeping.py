@@ -3,17 +3,16 @@
 import tomllib
 from pathlib import Path
 
+from affray import api
 from affray.cli.options import as_json
 from affray.cli.saved import notice, opened
 from affray.errors import AffrayError
 from affray.fight import record_of
-from affray.referee import verifying
 from affray.referee.exports import as_text, playable, read_export
 from affray.referee.store import Store
 from affray.referee.views import Viewer
 from affray.reports.files import write_file
 from affray.reports.layout import table
-from affray.reports.verified import Verification
 
 
 def list_fights(db: str | None, json: bool) -> None:
@@ -72,10 +71,9 @@ def verify(file: str, published: str | None, db: str | None, json: bool) -> bool
         is_saved = not Path(file).is_file() and store.has(file)
     if is_saved:
         with opened(file, db) as fight:
-            exported = read_export(fight.export())
+            result = api.verify(fight.export(), published)
     else:
-        exported = read_export(file)
-    result = Verification(**vars(verifying.verify(exported, published)))
+        result = api.verify(file, published)
     print(as_json(result.to_dict()) if json else result)
     return result.ok
 

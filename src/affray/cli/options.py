@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from affray.errors import AffrayError
+
 Encounter = Annotated[str, Parameter(help="A file, or an example that `affray systems` lists.")]
 Set = Annotated[
     list[str] | None,
@@ -37,3 +39,8 @@ Hide = Annotated[
 
 def as_json(document: object) -> str:
     return dumps(document, indent=2)
+
+
+def expect_one_format(json: bool, csv: bool) -> None:
+    if json and csv:
+        raise AffrayError("there can be only one format", "Give either --csv or --json.")

@@ -59,13 +59,13 @@ def read_document(path: Path, name: str) -> Document:
     return document_from(tables, name, text)
 
 
-def _is_json(text: str) -> bool:
+def is_json(text: str) -> bool:
     return text.lstrip().startswith("{")
 
 
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_once) if _is_json(text) else tomllib.loads(text)
+        return json.loads(text, object_pairs_hook=_once) if is_json(text) else tomllib.loads(text)
     except json.JSONDecodeError as error:
         fix = "Check the quotes, commas and brackets there."
         raise AffrayError(
@@ -122,7 +122,7 @@ def folded(value: Any, path: KeyPath = ()) -> Any:
 
 
 def _line_of(text: str, path: KeyPath) -> int | None:
-    if _is_json(text):
+    if is_json(text):
         return text.count("\n", 0, _json_offset(text, text.index("{"), path)) + 1
     if not path or len(text) > 200_000:  # tomlkit is too slow for a prompt answer
         return None

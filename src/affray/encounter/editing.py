@@ -8,7 +8,7 @@ from typing import Any
 
 import tomlkit
 
-from affray.encounter.document import Document, document_from, read_document
+from affray.encounter.document import Document, document_from, is_json, read_document
 from affray.encounter.encounter import system_of
 from affray.encounter.including import with_included
 from affray.encounter.loading import build
@@ -59,15 +59,15 @@ def _whole_lists(
 
 
 def _parsed(text: str) -> Any:
-    return json.loads(text) if text.lstrip().startswith("{") else tomlkit.parse(text).unwrap()
+    return json.loads(text) if is_json(text) else tomlkit.parse(text).unwrap()
 
 
 def _edit(document: Document, overrides: Sequence[Override]) -> str:
-    after, is_json = changed_tables(document, overrides), document.text.lstrip().startswith("{")
-    written = json.loads(document.text) if is_json else tomlkit.parse(document.text)
+    after, as_json = changed_tables(document, overrides), is_json(document.text)
+    written = json.loads(document.text) if as_json else tomlkit.parse(document.text)
     _patch(written, document.tables, after)
     return (
-        json.dumps(written, indent=2, ensure_ascii=False) + "\n" if is_json else written.as_string()
+        json.dumps(written, indent=2, ensure_ascii=False) + "\n" if as_json else written.as_string()
     )
 
 

@@ -12,7 +12,18 @@ from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError,
 from affray.referee import rewriting
 from affray.referee.bout import Bout
 from affray.referee.deeds import Deed, Typed
-from affray.referee.log import AMEND, BEGIN, NONE, REROLL, REVEAL, Entry, Marks, MemoryLog, Setup
+from affray.referee.log import (
+    ABOUT_THE_LOG,
+    AMEND,
+    BEGIN,
+    NONE,
+    REROLL,
+    REVEAL,
+    Entry,
+    Marks,
+    MemoryLog,
+    Setup,
+)
 from affray.referee.narration import watched
 from affray.referee.record import Record
 from affray.referee.steps import split_post
@@ -24,7 +35,7 @@ LOG_COMMANDS = {
     "amend ENTRY POST": "Correct an entry, and replay the later ones on their own faces.",
     "reveal": "Publish the secret behind the dice, once the fight is over.",
 }
-_LOG_COMMAND = re.compile(r"(?is)(?:gm:? +)?(undo|redo|reroll|amend|reveal)(?![^\s;])\s*(.*)")
+_LOG_COMMAND = re.compile(rf"(?is)(?:gm:? +)?({'|'.join(ABOUT_THE_LOG)})(?![^\s;])\s*(.*)")
 
 
 def new_record(encounter: Encounter, seed: int | None) -> Record:

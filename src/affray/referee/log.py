@@ -19,6 +19,7 @@ NONE = 0  # in place of an entry's number
 
 BEGIN, POST, REVEAL = "begin", "post", "reveal"
 UNDO, REDO, REROLL, AMEND = GOING_BACK = "undo", "redo", "reroll", "amend"
+ABOUT_THE_LOG = (*GOING_BACK, REVEAL)  # each is also the word that asks for it
 # These come of the entry before them, and are undone with it.
 AUTOPLAY, REPLAY, HALT = "autoplay", "replay", "halt"
 

@@ -39,15 +39,21 @@ def split_fighter(fight: AnyFight, text: str, unseen: Collection[int] = ()) -> t
     raise _nobody(fight, words[0] if words else "", unseen)
 
 
-def fighters_of(fight: AnyFight, name: str) -> list[Fighter]:
-    """A fighter, or else all of a side."""
+def called_in_full(fight: AnyFight, name: str) -> list[Fighter]:
+    """The fighter of just that name, or else all of that side; or nobody."""
     named = [me for me in fight.fighters if fold(me.name) == fold(name)]
-    side = [me for me in fight.fighters if fold(me.sheet.side) == fold(name)]
-    if not (named or side or any(fold(me.name).startswith(fold(name)) for me in fight.fighters)):
+    return named or [me for me in fight.fighters if fold(me.sheet.side) == fold(name)]
+
+
+def fighters_of(fight: AnyFight, name: str) -> list[Fighter]:
+    """A fighter, whose name may be cut short, or else all of a side."""
+    if found := called_in_full(fight, name):
+        return found
+    if not any(fold(me.name).startswith(fold(name)) for me in fight.fighters):
         known = [*(me.sheet.side for me in fight.fighters), *(me.name for me in fight.fighters)]
         cause = f"there is no fighter or side called {quoted(name)}"
         raise InvalidCommandError(cause, suggest(name, known))
-    return named or side or [find_fighter(fight, name)]
+    return [find_fighter(fight, name)]
 
 
 def _nobody(fight: AnyFight, name: str, unseen: Collection[int]) -> InvalidCommandError:

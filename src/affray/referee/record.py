@@ -9,8 +9,9 @@ from affray.encounter.loading import build
 from affray.errors import AffrayError
 from affray.referee.bout import Bout
 from affray.referee.log import NONE, Entry, Log, MemoryLog, Setup, every_entry
+from affray.referee.names import called_in_full
 from affray.referee.plain import MISFITS
-from affray.words import fold, quoted
+from affray.words import quoted
 
 SPECTATOR = ""  # a seat with no fighters
 
@@ -48,9 +49,7 @@ class Record:
         """The fighters of a seat, which is a fighter's name or a side's; None for all."""
         if seat is None or seat == SPECTATOR:
             return None if seat is None else ()
-        fighters = self.bout().fight.fighters
-        own = [me for me in fighters if fold(me.name) == fold(seat)]
-        own = own or [me for me in fighters if fold(me.sheet.side) == fold(seat)]
+        own = called_in_full(self.bout().fight, seat)
         if not own:  # with no suggestion, which could name someone hidden
             cause = f"there is no fighter or side called {quoted(seat)}"
             raise AffrayError(cause, "Give a seat's name in full.")

@@ -17,6 +17,7 @@ from affray.engine.tactics import choose, find_target, first_meant
 from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
 from affray.referee.bout import Bout
 from affray.referee.hand import is_power, use_power
+from affray.referee.log import ABOUT_THE_LOG
 from affray.referee.names import find_fighter
 from affray.referee.narration import dice_of, unnamed
 from affray.words import fold, listing, plural, quoted
@@ -24,7 +25,6 @@ from affray.words import fold, listing, plural, quoted
 AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
 
 _NOTE = r"(?i:(?:^|(?<=[;\n])) *(?:gm:? +){}(?:secretly +)?note:? .*)"
-_ABOUT_THE_LOG = ("undo", "redo", "reroll", "amend", "reveal")
 
 
 def split_post(fight: AnyFight, post: str) -> list[str]:
@@ -112,7 +112,7 @@ class Post:
         fight, (word, *rest) = self.bout.fight, re.split(r"[:\s]+", step, maxsplit=1)
         if any(fold(step).startswith(f"{fold(me.name)}:") for me in fight.fighters):
             return None
-        if fold(word) in _ABOUT_THE_LOG:
+        if fold(word) in ABOUT_THE_LOG:
             raise InvalidCommandError(f"`{word}` stands alone", "Give it in a post by itself.")
         if fold(word) == GM:
             return "".join(rest)

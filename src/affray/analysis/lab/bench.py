@@ -103,8 +103,9 @@ class Bench:
     def __init__(self, method: Method, progress: Progress) -> None:
         self.method, self._progress = method, progress
         self._too_little = 0  # work that has not been enough for an exact answer
-        self._workers: Workers = _Threads(method.jobs, progress)
-        if method.scheduler is not None:
+        if method.scheduler is None:
+            self._workers: Workers = _Threads(method.jobs, progress)
+        else:
             from affray.analysis.lab.cluster import Cluster
 
             self._workers = Cluster(method.scheduler)
@@ -130,9 +131,10 @@ class Bench:
     ) -> Iterator[Measured]:
         """In order. With `solving`, exactly if that is cheap for so many. `fresh` dice confirm."""
         count, method = len(encounters), self.method
-        jobs, seed = max(1, method.jobs // max(1, count)), (method.seed + fresh) % 2**64
+        jobs = max(1, method.jobs // max(1, count))
+        seed = (method.seed + 1) % 2**64 if fresh else method.seed
         effort = inf if method.within else max(_LEAST_EFFORT, 1 / max(1, count))
-        method = method._replace(within=within, jobs=jobs, seed=seed if fresh else method.seed)
+        method = method._replace(within=within, jobs=jobs, seed=seed)
         work = self._work_for(encounters) if solving or method.exact else 0
         coming, done = iter(encounters), 0
         if work and count:  # the first decides for all, and then they have some leeway
