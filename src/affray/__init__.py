@@ -17,6 +17,7 @@ if TYPE_CHECKING:
         roll,
         roll_odds,
         run,
+        solve,
         verify,
     )
     from affray.encounter.encounter import Encounter
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     )
     from affray.fight import Fight, View
     from affray.lab import audit, builds, matchups, report, sweep, tune, weigh
+    from affray.reports.best import BestPlay, Hint
     from affray.reports.course import OddsByTurn
     from affray.reports.dice import DiceOdds, DiceRoll
     from affray.reports.lab.audit import Audit
@@ -49,11 +51,13 @@ __all__ = [
     "AffrayError",
     "AmbiguousCommandError",
     "Audit",
+    "BestPlay",
     "Builds",
     "DiceOdds",
     "DiceRoll",
     "Encounter",
     "Fight",
+    "Hint",
     "IllegalCommandError",
     "InvalidCommandError",
     "Matchups",
@@ -84,6 +88,7 @@ __all__ = [
     "roll",
     "roll_odds",
     "run",
+    "solve",
     "sweep",
     "tune",
     "verify",

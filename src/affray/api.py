@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
+from affray.analysis.best.study import study
 from affray.analysis.odds import measure
 from affray.analysis.progress import current_progress
 from affray.analysis.results import Method
@@ -16,13 +17,14 @@ from affray.dice.typed import Faces, read_faces
 from affray.encounter.encounter import Encounter
 from affray.encounter.loading import Source, load, loaded
 from affray.encounter.registry import find_system, system_names
-from affray.engine.keys import read_option, read_seed
+from affray.engine.keys import read_effort, read_option, read_seed
 from affray.errors import AffrayError
 from affray.fight import Fight, record_of
 from affray.referee import verifying
 from affray.referee.exports import Exported, read_export
 from affray.referee.outlook import course_of, rest_of
 from affray.referee.story import play_out
+from affray.reports.best import BestPlay
 from affray.reports.course import OddsByTurn
 from affray.reports.dice import DiceOdds, DiceRoll
 from affray.reports.files import write_file
@@ -48,16 +50,35 @@ def odds(
     jobs: int | None = None,
     seed: int | None = None,
     memory: float = 2,
+    effort: int | None = None,
 ) -> Odds:
     """Who wins, and how: exactly if that is cheap, and otherwise from a million fights or so.
 
     `exact` insists on it, within so many GB of `memory`. `fights` simulates just that many.
-    A `Fight` is played on from where it stands.
+    A `Fight` is played on from where it stands. `effort` is for tactics that are "best".
     """
     method = method_of(fights, engine, jobs, seed, exact, memory)
-    if isinstance(encounter, Fight):
-        encounter = rest_of(record_of(encounter).bout())
-    return Odds(**vars(measure(loaded(encounter), method, current_progress())))
+    method = method._replace(effort=read_effort(effort))
+    return Odds(**vars(measure(_from_here(encounter), method, current_progress())))
+
+
+def solve(
+    encounter: Encounter | Source | Fight,
+    *,
+    against: str | None = None,
+    engine: Engine = "compiled",
+    memory: float = 2,
+) -> BestPlay:
+    """The exact outcome when both sides play their best, or one does `against` the other's tactics.
+
+    It needs two sides, and stops at so many GB of `memory`.
+    """
+    method = method_of(None, engine, None, 0, True, memory)
+    return BestPlay(**vars(study(_from_here(encounter), against, method, current_progress())))
+
+
+def _from_here(what: Encounter | Source | Fight) -> Encounter:
+    return rest_of(record_of(what).bout()) if isinstance(what, Fight) else loaded(what)
 
 
 def odds_by_turn(
@@ -125,14 +146,16 @@ def run(
     dice: Faces = (),
     rounds: int | None = None,
     reveal: bool = False,
+    effort: int | None = None,
 ) -> Story:
     """Play one fight by its tactics.
 
     `dice` are the first faces, in the order that they are rolled. `reveal` shows hidden rolls.
     """
     rounds = read_option("rounds", rounds, 1, _MOST_FIGHTS)
+    faces, effort = read_faces(dice), read_effort(effort)
     return Story(
-        **vars(play_out(loaded(encounter), seed_from(seed), read_faces(dice), rounds, reveal))
+        **vars(play_out(loaded(encounter), seed_from(seed), faces, rounds, reveal, effort))
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 from affray.dice.typed import Faces, read_faces
 from affray.encounter.encounter import Encounter
 from affray.encounter.loading import Source, loaded
-from affray.engine.keys import read_seed
+from affray.engine.keys import read_effort, read_seed
 from affray.errors import AffrayError
 from affray.referee import gate
 from affray.referee.chances import Chance
@@ -18,6 +18,7 @@ from affray.referee.record import SPECTATOR, Record
 from affray.referee.statuses import Status, winner_of
 from affray.referee.steps import AUTO_ONCE
 from affray.referee.views import Viewer
+from affray.reports.best import Hint
 from affray.reports.board import board_text
 from affray.reports.files import write_file
 from affray.reports.posts import Post, log_of, post_of
@@ -69,6 +70,10 @@ class View:
     def chances(self) -> dict[str, Chance]:
         """For attacks and defences, by command: the chance that each `hurts`, and its `damage`."""
         return self._viewer.chances()
+
+    def hint(self, *, effort: int | None = None) -> Hint:
+        """Each choice with its chance of winning: exact in a small fight, and else searched for."""
+        return Hint(**vars(self._viewer.advice(read_effort(effort))))
 
     def post(
         self, *, turn: int | None = None, round: int | None = None, since: int | None = None

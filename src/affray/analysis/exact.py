@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
-from affray.analysis.chain import Chain, Survey, explore, follow
+from affray.analysis.chain import Chain, explore, follow
 from affray.analysis.paths import PathDice
 from affray.analysis.progress import Progress
+from affray.analysis.rewards import Survey
 from affray.analysis.simulator import Engine, compile_or_explain
 from affray.compiler.errors import Halt
 from affray.encounter.encounter import Encounter, opening_of
@@ -17,7 +18,8 @@ from affray.errors import AffrayError
 
 _CELL = 8
 _PYTHON_OVERHEAD = 8  # how much more memory the same chain takes as Python objects
-_PATHS_AT_A_TIME: dict[Engine, int] = {"compiled": 200_000, "interpreted": 1_000}
+_SLOWNESS: dict[Engine, int] = {"compiled": 1, "interpreted": 1000}
+PATHS_AT_A_TIME: dict[Engine, int] = {"compiled": 200_000, "interpreted": 1_000}
 _EDGES_AT_A_TIME = 50_000_000
 
 
@@ -28,6 +30,7 @@ class Budget(NamedTuple):
 
 class TooBigError(Exception):
     def __init__(self, survey: Survey) -> None:
+        super().__init__()
         self.states = survey.found
 
 
@@ -53,24 +56,44 @@ def solve(encounter: Encounter, engine: Engine, budget: Budget, progress: Progre
 
 
 def _run(solver: "_Solver", fight: AnyFight, budget: Budget, progress: Progress) -> Survey:
-    slowness = 1 if solver.engine == "compiled" else 1000
-    weight = _CELL * (1 if solver.engine == "compiled" else _PYTHON_OVERHEAD)
-    fighters = len(fight.fighters)
-    while True:
-        survey = solver.explore(max(1, _PATHS_AT_A_TIME[solver.engine] // fighters))
-        if survey.explored == survey.found:
-            break
-        # The states that are waiting will take about as many paths each as those that are done.
-        foreseen = max(survey.paths, survey.paths * survey.found // (2 * survey.explored + 2))
-        too_long = foreseen * fighters * slowness > budget.work
-        if too_long or survey.cells * weight > budget.memory:
-            raise TooBigError(survey)
-        progress.explored(survey.found, survey.cells * weight, budget.memory)
-    rounds = max(1, _EDGES_AT_A_TIME // (slowness * survey.cells))
+    survey = explore_within(budget, solver.explore, solver.engine, fight, progress)
+    rounds = max(1, _EDGES_AT_A_TIME // (_SLOWNESS[solver.engine] * survey.cells))
     while not survey.settled:
         survey = solver.follow(fight.rules.max_rounds, rounds)
         progress.followed(survey.round)
     return survey
+
+
+def explore_within(
+    budget: Budget,
+    walk: Callable[[int], Survey],
+    engine: Engine,
+    fight: AnyFight,
+    progress: Progress,
+) -> Survey:
+    """Have `walk` take so many paths at a time, until every state is explored."""
+    fighters = len(fight.fighters)
+    weight = _CELL * (1 if engine == "compiled" else _PYTHON_OVERHEAD)
+    while True:
+        survey = walk(max(1, PATHS_AT_A_TIME[engine] // fighters))
+        if survey.explored == survey.found:
+            return survey
+        # The states that are waiting will take about as many paths each as those that are done.
+        foreseen = max(survey.paths, survey.paths * survey.found // (2 * survey.explored + 2))
+        too_long = foreseen * fighters * _SLOWNESS[engine] > budget.work
+        if too_long or survey.cells * weight > budget.memory:
+            raise TooBigError(survey)
+        progress.explored(survey.found, survey.cells * weight, budget.memory)
+
+
+def explain_halt(paths: int, walk_in_python: Callable[[int], object]) -> NoReturn:
+    """Python walks the same paths in the same order as compiled code, and can name the trouble."""
+    if paths < 20 * PATHS_AT_A_TIME["interpreted"]:
+        walk_in_python(paths + 1)
+    raise AffrayError(
+        "some roll of the dice takes this fight past a limit, or past what compiled code holds",
+        "Use smaller numbers, or simulate it with --fights.",
+    )
 
 
 class _Solver:
@@ -143,12 +166,5 @@ class _Native(_Solver):
     def recover(self) -> None:
         if self._fight.make_room():
             self._start()
-            return
-        # Python walks the same paths in the same order, and can say what the trouble is.
-        paths = self._survey.unpack().paths + 1
-        if paths < 20 * _PATHS_AT_A_TIME["interpreted"]:
-            _Interpreted(self._opening).explore(paths)
-        raise AffrayError(
-            "some roll of the dice takes this fight past a limit, or past what compiled code holds",
-            "Use smaller numbers, or simulate it with --fights.",
-        )
+        else:
+            explain_halt(self._survey.unpack("paths"), _Interpreted(self._opening).explore)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from affray.analysis.best.options import plays_best
 from affray.analysis.stalemate import Watch, why_stuck
 from affray.dice.sources import FastDice
 from affray.encounter.encounter import Encounter, opening_of
@@ -33,6 +34,8 @@ def why_drawn(encounter: Encounter, seed: int, numbers: Iterable[int]) -> list[s
     dice = FastDice.seeded(seed)
     rounds = plural(opening_of(encounter, dice).rules.max_rounds, "round")
     limit = f"A fight is a draw after {rounds} (rules.max_rounds)."
+    if plays_best(opening_of(encounter, dice)):  # those fights would take long to play again
+        return [f"{limit} Best play takes a draw before a likely loss."]
     actions = iter(range(_MOST_REPLAYED // len(encounter.fighters)))
     for number in numbers:
         fight, watch = opening_of(encounter, dice), Watch()

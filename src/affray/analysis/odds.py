@@ -2,7 +2,11 @@
 
 from dataclasses import replace
 
-from affray.analysis import chain
+from affray.analysis import rewards
+from affray.analysis.best.options import plays_best
+from affray.analysis.best.player import has_two_sides, solve_if_small
+from affray.analysis.best.simulators import SearchSimulator, SolvedSimulator
+from affray.analysis.best.solver import Solved
 from affray.analysis.exact import Budget, Solution, TooBigError, solve
 from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.progress import Progress
@@ -11,17 +15,62 @@ from affray.analysis.sampling import simulate
 from affray.analysis.stalemate import is_stalemate
 from affray.dice.sources import DiceSource
 from affray.encounter.encounter import Encounter, opening_of
+from affray.engine.state import AnyFight
 from affray.errors import AffrayError
+from affray.words import plural
 
 CHEAP = 10_000_000  # paths times fighters: a second or two
 _BYTES_A_WORK = 2  # so that 2 GB also means a few minutes, where states are few but paths many
+_BYTES_A_MOVE = 10  # likewise for best play, where a path costs more: under a minute
 FIGHTS_TO_FIND_A_DRAW = 300
 
 
 def measure(encounter: Encounter, method: Method, progress: Progress) -> Measured:
+    if plays_best(opening_of(encounter, DiceSource())):
+        return _with_best_play(encounter, method, progress)
     if method.fights is None and (odds := exactly(encounter, method, progress, CHEAP, notes=True)):
         return odds
     return simulate(encounter, method, progress)
+
+
+def _with_best_play(encounter: Encounter, method: Method, progress: Progress) -> Measured:
+    fight, seed = opening_of(encounter, DiceSource()), method.seed
+    if method.exact:
+        solved: Solved | None = insist_on_solving(fight, method, progress)
+    else:
+        solved = solve_if_small(fight, method.engine, progress, seed)
+    if solved and method.fights is None:
+        odds = measured_from(encounter, solved.solution)
+        return replace(odds, notes=_notes(encounter, odds, solved.solution))
+    if solved:
+        return simulate(encounter, method, progress, SolvedSimulator(encounter, seed, solved))
+    effort = method.effort or fight.rules.effort
+    simulator = SearchSimulator(encounter, seed, method.engine, progress, effort)
+    odds = simulate(encounter, method, progress, simulator)
+    note = f"Too big to solve: best play is a search of {plural(effort, 'playout')} a choice."
+    return replace(odds, notes=[note, *odds.notes])
+
+
+def insist_on_solving(
+    fight: AnyFight, method: Method, progress: Progress, work: int | None = None
+) -> Solved:
+    """Within so much work; or without that, or for an exact method, within the method's memory."""
+    instead = 'Give fighters tactics = "best", and `odds` without --exact will search instead'
+    if not has_two_sides(fight):
+        raise AffrayError("only a fight of two sides can be solved for best play", f"{instead}.")
+    is_limited = work is not None and not method.exact
+    budget = Budget(method.memory, work if work and is_limited else method.memory // _BYTES_A_MOVE)
+    try:
+        return Solved(fight, method.engine, budget, progress)
+    except TooBigError as error:
+        cause = (
+            f"this fight is too big to solve for best play: at {error.states:,} states, it would"
+        )
+        if is_limited:
+            fix = 'The lab cannot search. Use other tactics than "best", or try --exact.'
+            raise AffrayError(f"{cause} pass the lab's budget", fix) from None
+        cause += f" pass the budget of {method.memory / 1e9:g} GB or the time that goes with it"
+        raise AffrayError(cause, f"{instead}; or allow more with --memory.") from None
 
 
 def exactly(
@@ -43,26 +92,26 @@ def exactly(
         if method.exact:
             raise
         return None
-    odds = _measured(encounter, solution)
+    odds = measured_from(encounter, solution)
     return replace(odds, notes=_notes(encounter, odds, solution)) if notes else odds
 
 
-def _measured(encounter: Encounter, solution: Solution) -> Measured:
+def measured_from(encounter: Encounter, solution: Solution) -> Measured:
     survey, fight, sides = solution.survey, opening_of(encounter, DiceSource()), encounter.sides
-    wins = {side: _chance(survey.rewards[chain.WINS + i]) for i, side in enumerate(sides)}
+    wins = {side: _chance(survey.rewards[rewards.WINS + i]) for i, side in enumerate(sides)}
     fighters, casualties = [], dict.fromkeys(sides, 0.0)
     for me in fight.fighters:
         own = survey.rewards_of(me.id)
-        casualties[sides[me.side]] += own[chain.FALLS_FIRST] + (not me.standing)
-        falls = _chance(own[chain.FALLS] + (not me.standing))
-        health = max(0.0, me.health + own[chain.HEALTH_CHANGE])
-        figures = own[chain.DEALT], own[chain.TAKEN], falls, health
+        casualties[sides[me.side]] += own[rewards.FALLS_FIRST] + (not me.standing)
+        falls = _chance(own[rewards.FALLS] + (not me.standing))
+        health = max(0.0, me.health + own[rewards.HEALTH_CHANGE])
+        figures = own[rewards.DEALT], own[rewards.TAKEN], falls, health
         fighters.append(FighterOdds(me.name, sides[me.side], *figures, me.max_health))
     return Measured(
         method="exact",
         engine=solution.engine,
         wins=wins,
-        draw=_chance(survey.rewards[chain.DRAWS]),
+        draw=_chance(survey.rewards[rewards.DRAWS]),
         casualties={side: _chance(chance) for side, chance in casualties.items()},
         error=0.0,
         intervals={side: (chance, chance) for side, chance in wins.items()},

@@ -59,10 +59,10 @@ def play_fights(opening: Checkpoint[Any], tally: Tally, first: int, count: int) 
         while advance(fight):
             act(fight, choose(fight))
             actions += 1
-        _count(tally, fight, number, actions)
+        count_fight(tally, fight, number, actions)
 
 
-def _count(tally: Tally, fight: AnyFight, number: int, actions: int) -> None:
+def count_fight(tally: Tally, fight: AnyFight, number: int, actions: int) -> None:
     if fight.result == DRAW:
         tally.draws += 1
         tally.a_draw = number

@@ -21,6 +21,12 @@ class Progress:
     def followed(self, rounds: int) -> None:
         pass
 
+    def worked_back(self, rounds: int) -> None:
+        pass
+
+    def searched(self, done: int, total: int) -> None:
+        pass
+
     def measured(self, doing: str, done: int, total: int) -> None:
         pass
 

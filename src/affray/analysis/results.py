@@ -17,6 +17,7 @@ class Method(NamedTuple):
     memory: int = USUAL_MEMORY  # bytes, for an exact answer
     within: float | None = None  # half the 95% interval to simulate to, in the lab
     scheduler: str | None = None  # the address of a cluster, for the lab
+    effort: int | None = None  # playouts a choice, in place of the encounter's
 
 
 @dataclass(frozen=True)

@@ -28,10 +28,12 @@ def interval(count: int, fights: int) -> tuple[float, float]:
     return centre - half if count else 0.0, centre + half if count < fights else 1.0
 
 
-def simulate(encounter: Encounter, method: Method, progress: Progress) -> Measured:
+def simulate(
+    encounter: Encounter, method: Method, progress: Progress, simulator: Simulator | None = None
+) -> Measured:
     fights, engine, jobs, seed, *_ = method
-    simulator = Simulator(encounter, seed, engine, progress)
-    budget, began = _BUDGETS[simulator.engine], time.perf_counter()
+    simulator = simulator or Simulator(encounter, seed, engine, progress)
+    budget, began = _BUDGETS[simulator.engine] * simulator.patience, time.perf_counter()
 
     tally = simulator.blank()
     pilot = min(fights or USUAL_FIGHTS, 1000)
@@ -60,14 +62,14 @@ def simulate(encounter: Encounter, method: Method, progress: Progress) -> Measur
 
 
 def sample(
-    encounter: Encounter, method: Method, progress: Progress, effort: float, kernels: Kernels
+    encounter: Encounter, method: Method, progress: Progress, share: float, kernels: Kernels
 ) -> Measured:
     """Just enough fights for `method.within`: few where one side nearly always wins.
 
-    It stops short of that once it has done `effort` times the usual work of `simulate`.
+    It stops short of that once it has done `share` times the usual work of `simulate`.
     """
     simulator = Simulator(encounter, method.seed, method.engine, progress, kernels)
-    budget, began = _BUDGETS[simulator.engine] * effort, time.perf_counter()
+    budget, began = _BUDGETS[simulator.engine] * share, time.perf_counter()
     tally, wanted = simulator.blank(), min(method.fights or _PILOT, _PILOT)
     if simulator.engine == "interpreted" or len(encounter.fighters) > 10:
         wanted = min(wanted, 10)

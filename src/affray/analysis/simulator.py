@@ -42,6 +42,8 @@ def compile_or_explain(
 
 
 class Simulator:
+    patience = 1  # times the usual work, when no number of fights is asked for
+
     def __init__(
         self,
         encounter: Encounter,
@@ -61,10 +63,9 @@ class Simulator:
         self._kernel = kernels[system] if engine == "compiled" else None
         self._size = len(encounter.sides), len(encounter.fighters)
         self._per_thread = threading.local()
-
-    @property
-    def engine(self) -> Engine:
-        return "compiled" if self._kernel else "interpreted"
+        self.engine: Engine = "compiled" if self._kernel else "interpreted"
+        self.is_threaded = bool(self._kernel)  # Python runs only one thread at a time
+        self.is_stopping = False
 
     def blank(self) -> Tally:
         return Tally.blank(self.opening.state)
@@ -79,7 +80,7 @@ class Simulator:
     def play_in_batches(self, fights: range, batch: int, jobs: int) -> Iterator[Tally]:
         """Few batches are ever under way, so memory stays flat and Ctrl-C is prompt."""
         batches = (fights[start : start + batch] for start in range(0, len(fights), batch))
-        if jobs == 1 or not self._kernel:  # Python runs only one thread at a time
+        if jobs == 1 or not self.is_threaded:
             yield from map(self.play, batches)
             return
         under_way: deque[Future[Tally]] = deque()
@@ -91,7 +92,9 @@ class Simulator:
                     yield under_way.popleft().result()
             yield from (future.result() for future in under_way)
         finally:
+            self.is_stopping = True
             pool.shutdown(cancel_futures=True)
+            self.is_stopping = False
 
     def _natively(self, kernel: "Kernel", fights: range) -> Tally:
         while True:

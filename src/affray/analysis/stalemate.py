@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from affray.analysis.best.options import options
 from affray.analysis.paths import outcomes
 from affray.dice.sources import FastDice
 from affray.engine.actions import NOBODY, Action, Aim
@@ -30,8 +31,14 @@ def _step(fight: AnyFight) -> None:
         begin(fight)
     else:
         fight.round = 1
-        act(fight, choose(fight))
+        act(fight, _any_option(fight) if chooser(fight).tactics.best else choose(fight))
     advance(fight)
+
+
+def _any_option(fight: AnyFight) -> Action:
+    """A proof must hold whatever best play turns out to be."""
+    legal = options(fight)
+    return legal[fight.dice.whim(len(legal))]
 
 
 def _unhurried(fight: AnyFight) -> AnyFight:

@@ -11,6 +11,7 @@ from affray.cli.options import (
     Auto,
     Csv,
     Db,
+    Effort,
     Encounter,
     Engine,
     Exact,
@@ -56,6 +57,7 @@ def odds(
     engine: Engine = "compiled",
     jobs: Jobs = None,
     seed: Seed = None,
+    effort: Effort = None,
     set: Set = None,
     db: Db = None,
     plot: Plot = None,
@@ -71,12 +73,44 @@ def odds(
     answer = Answer(json, csv, plot)
     with ShownProgress(), encounter_or_fight(encounter, set, db) as what:
         result = api.odds(
-            what, exact=exact, memory=memory, fights=fights, engine=engine, jobs=jobs, seed=seed
+            what,
+            exact=exact,
+            memory=memory,
+            fights=fights,
+            engine=engine,
+            jobs=jobs,
+            seed=seed,
+            effort=effort,
         )
     answer.give(result)
 
 
 lab.register(app)
+
+
+@app.command(sort_key=2.9)
+def solve(
+    encounter: Annotated[str, Parameter(help="A small duel, such as micle:gambit; or a fight.")],
+    /,
+    *,
+    against: Annotated[str | None, Parameter(help="A side to hold to its tactics.")] = None,
+    memory: Memory = 2,
+    engine: Engine = "compiled",
+    set: Set = None,
+    db: Db = None,
+    csv: Csv = False,
+    json: Json = False,
+) -> None:
+    """Say who wins when both sides play their best, and how they play."""
+    from affray import api
+    from affray.cli.answering import Answer
+    from affray.cli.progress import ShownProgress
+    from affray.cli.saved import encounter_or_fight
+
+    answer = Answer(json, csv, None)
+    with ShownProgress(), encounter_or_fight(encounter, set, db) as what:
+        result = api.solve(what, against=against, engine=engine, memory=memory)
+    answer.give(result)
 
 
 @app.command(sort_key=3)
@@ -91,14 +125,18 @@ def run(
     rounds: Annotated[int | None, Parameter(help="Stop after so many rounds.")] = None,
     format: Format = "text",
     reveal: Annotated[bool, Parameter(help="Show hidden rolls. The dice stay the same.")] = False,
+    effort: Effort = None,
     set: Set = None,
     json: Json = False,
 ) -> None:
     """Play one fight by its tactics, showing every die and sum."""
     from affray import api
+    from affray.cli.progress import ShownProgress
     from affray.encounter.loading import load
 
-    story = api.run(load(encounter, set or ()), seed=seed, dice=dice, rounds=rounds, reveal=reveal)
+    loaded = load(encounter, set or ())
+    with ShownProgress():
+        story = api.run(loaded, seed=seed, dice=dice, rounds=rounds, reveal=reveal, effort=effort)
     print(as_json(story.to_dict()) if json else story.render(format))
     sys.stdout.flush()
     if story.unused_dice:
@@ -118,6 +156,7 @@ def play(
     hide: Hide = None,
     real_dice: Annotated[bool, Parameter(help="Ask for the face of each die.")] = False,
     chances: Annotated[bool, Parameter(help="Show what attacks and defences can expect.")] = False,
+    effort: Effort = None,
     set: Set = None,
     db: Db = None,
 ) -> None:
@@ -127,7 +166,7 @@ def play(
     from affray.referee.store import Store
 
     with Store(db) as store:
-        start = Start(name, set or [], seed, auto or [], hide or [])
+        start = Start(name, set or [], seed, auto or [], hide or [], effort)
         play_at_prompt(store, start, save_as, Options(real_dice, chances))
 
 

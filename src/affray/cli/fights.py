@@ -9,6 +9,7 @@ from affray.cli.options import (
     Auto,
     Csv,
     Db,
+    Effort,
     Encounter,
     Engine,
     Fights,
@@ -54,6 +55,7 @@ def new(
     dice: Dice = None,
     auto: Auto = None,
     hide: Hide = None,
+    effort: Effort = None,
     set: Set = None,
     db: Db = None,
     json: Json = False,
@@ -62,7 +64,8 @@ def new(
     from affray.cli import stepping
     from affray.cli.saved import Start
 
-    stepping.new(name, Start(encounter, set or [], seed, auto or [], hide or []), dice, db, json)
+    start = Start(encounter, set or [], seed, auto or [], hide or [], effort)
+    stepping.new(name, start, dice, db, json)
 
 
 @app.command(sort_key=2)
@@ -118,6 +121,30 @@ def show(
     from affray.cli import stepping
 
     stepping.show(name, chances, stepping.Shown(seat, players, "text", json), db)
+
+
+@app.command(sort_key=4.5)
+def hint(
+    name: Name,
+    /,
+    *,
+    effort: Annotated[int | None, Parameter(help="Playouts, if it is too big to solve.")] = None,
+    seat: Seat = None,
+    players: Players = False,
+    db: Db = None,
+    csv: Csv = False,
+    json: Json = False,
+) -> None:
+    """List each legal choice with its chance of winning."""
+    from affray.cli.answering import Answer
+    from affray.cli.progress import ShownProgress
+    from affray.cli.saved import opened
+    from affray.cli.stepping import Shown
+
+    answer = Answer(json, csv, None)
+    with ShownProgress(), opened(name, db) as fight:
+        result = Shown(seat, players, "text", json).view(fight).hint(effort=effort)
+    answer.give(result)
 
 
 @app.command(sort_key=5)

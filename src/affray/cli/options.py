@@ -24,6 +24,9 @@ Csv = Annotated[bool, Parameter(help="Print the figures as CSV.")]
 Plot = Annotated[str | None, Parameter(help="Draw a chart to a .png or .svg file.")]
 Exact = Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")]
 Memory = Annotated[float, Parameter(help="The most GB for an exact answer. By default, 2.")]
+Effort = Annotated[
+    int | None, Parameter(help="Playouts a choice, where best play must search. By default, 6000.")
+]
 Db = Annotated[str | None, Parameter(help="The database of saved fights, in place of the usual.")]
 Auto = Annotated[
     list[str] | None,

@@ -8,10 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar, cast, get_args
 
+from affray.cli.progress import ShownProgress
 from affray.cli.prompting import Prompt
 from affray.cli.saved import Start, with_sheets_read_in
 from affray.cli.stepping import joined, parts_of
 from affray.dice.typed import TypedFace, read_faces
+from affray.engine.keys import read_effort
 from affray.engine.system import System
 from affray.errors import AffrayError, MissingFaceError, StaleFightError
 from affray.fight import Fight, view_of
@@ -38,6 +40,7 @@ _OWN = {
     "show": "Show the fighters and the choices again.",
     "post [turn|round|all] [FORMAT]": "Write a post for the players: markdown, bbcode or html.",
     "log": "List every entry.",
+    "hint": "List each choice with its chance of winning.",
     "odds": "Say who wins from here.",
     "help [gm]": "This; or undo, amend and all that the game master can do.",
     "quit": "Leave. The fight is already saved.",
@@ -100,8 +103,10 @@ class _Session:
             cause = f"{start.encounter} has begun, so --set and --seed come too late"
             raise AffrayError(cause, "Leave them out, or start a new fight with --name.")
         self.name, self.record = self.store.open(start.encounter)
-        if start.post:
-            gate.do(self.record, start.post)
+        effort = f"gm set rules effort {start.effort}\n" * bool(read_effort(start.effort))
+        if post := effort + start.post:
+            with ShownProgress():
+                gate.do(self.record, post)
         self.prompt.say(f"Going on with {self.name}. `help` lists the commands.")
 
     def run(self) -> None:
@@ -159,7 +164,8 @@ class _Session:
         faces, good = typed or (), None
         while True:
             try:
-                return attempt(faces if asks else typed)
+                with ShownProgress():
+                    return attempt(faces if asks else typed)
             except MissingFaceError as missing:
                 if not asks:
                     raise
@@ -192,6 +198,10 @@ class _Session:
             say(str(self._fight.log()))
         elif line == "odds":
             self._odds()
+        elif line == "hint":
+            with ShownProgress():
+                hint = self._fight.hint()
+            say(str(hint))
         elif line == "dice":
             options.real_dice = not options.real_dice
             say("You roll the dice." if options.real_dice else "affray rolls the dice.")
@@ -210,7 +220,6 @@ class _Session:
 
     def _odds(self) -> None:
         from affray import api
-        from affray.cli.progress import ShownProgress
 
         with ShownProgress():
             odds = api.odds(self._fight)

@@ -44,6 +44,15 @@ class ShownProgress(Progress):
     def followed(self, rounds: int) -> None:
         self._show(f"Following the chances through round {rounds:,}")
 
+    def worked_back(self, rounds: int) -> None:
+        self._show(f"Finding the best choices with {rounds:,} rounds left")
+
+    def searched(self, done: int, total: int) -> None:
+        if done == 0:  # the wait starts anew with each choice, and most are quick
+            self._clear()
+            self._due = None
+        self._show(f"|{bar(done / max(1, total), 30)}| {done:,} of {total:,} playouts")
+
     def measured(self, doing: str, done: int, total: int) -> None:
         self._show(f"|{bar(done / total, 30)}| {doing}: {done:,} of {total:,}")
 

@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from affray.cli.progress import ShownProgress
 from affray.encounter.encounter import Encounter
 from affray.encounter.loading import load, open_document
 from affray.encounter.registry import find_example
 from affray.encounter.roster import named_table
+from affray.engine.keys import read_effort
 from affray.errors import AffrayError
 from affray.fight import Fight, view_of
 from affray.referee import gate
@@ -33,10 +35,13 @@ class Start(NamedTuple):
     seed: int | None
     auto: list[str]
     hide: list[str]
+    effort: int | None
 
     def begin(self, typed: Typed) -> Record:
-        record = gate.new_record(load(self.encounter, self.changes), self.seed)
-        gate.begin(record, self.post, typed)
+        effort = [f"rules.effort={self.effort}"] * bool(read_effort(self.effort))
+        record = gate.new_record(load(self.encounter, self.changes + effort), self.seed)
+        with ShownProgress():
+            gate.begin(record, self.post, typed)
         return record
 
     @property

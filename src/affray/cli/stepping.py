@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import NamedTuple
 
 from affray.cli.options import as_json
+from affray.cli.progress import ShownProgress
 from affray.cli.saved import Start, notice, opened, with_sheets_read_in
 from affray.dice.typed import read_faces
 from affray.errors import MissingFaceError
@@ -58,7 +59,8 @@ def do(
         record = record.draft() if dry_run else record
         post = with_sheets_read_in(post) if shown.seat is None else post
         try:
-            entries = gate.do(record, post, typed, shown.seat, expect)
+            with ShownProgress():
+                entries = gate.do(record, post, typed, shown.seat, expect)
         except MissingFaceError as error:
             error.fix = f"Roll it, and give --dice {','.join([*filter(None, [dice]), 'FACE'])}."
             raise

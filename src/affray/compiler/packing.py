@@ -2,7 +2,7 @@
 
 import ctypes
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from affray.engine.state import FightState
 CELL = 8
 _FIRST_ROOM = 4
 _WORD = 1 << 64
+_C_TYPES: Any = dict.fromkeys(Scalar, ctypes.c_int64) | {Scalar.FLOAT: ctypes.c_double}
 
 # How many items to leave room for in the lists of each field. It grows when one fills up.
 Rooms = dict[tuple[type, str], int]
@@ -41,6 +42,30 @@ def _free(cells: Any, heads: list[int]) -> None:
         ctypes.pythonapi.PyMem_RawFree(ctypes.c_void_p(int(cells[head + ITEMS])))
 
 
+def _is_history(value: object, name: str) -> bool:
+    return name in HISTORY and isinstance(value, FightState | Fighter)
+
+
+def _as_cell(shape: Scalar, value: Any) -> int:
+    if shape is Scalar.FLOAT:
+        return int(np.float64(value).view(np.int64))
+    if shape is Scalar.BITS:
+        return int(value - _WORD if value >= _WORD // 2 else value)
+    return int(bool(value) if shape is Scalar.TEXT else value)
+
+
+def _read(shape: Shape, address: int) -> Any:
+    if isinstance(shape, Record | Row):
+        fields = shape.fields.values()
+        return shape.kind(**{f.name: _read(f.shape, address + CELL * f.offset) for f in fields})
+    if not isinstance(shape, Items):
+        return _C_TYPES[shape].from_address(address).value
+    first, length = (_read(Scalar.INT, address + CELL * cell) for cell in (ITEMS, LENGTH))
+    if isinstance(shape.item, Scalar) and length:
+        return (_C_TYPES[shape.item] * length).from_address(first)[:]
+    return [_read(shape.item, first + CELL * shape.item.size * i) for i in range(length)]
+
+
 class Packed:
     """One value in native memory.
 
@@ -53,6 +78,8 @@ class Packed:
         self._shared: dict[tuple[int, Record], _Place] = {}
         self._lists: list[tuple[_Place, tuple[type, str]]] = []
         self._growing: list[_Place] = []
+        self._tuples: dict[_Place, object] = {}
+        self._value = value  # so that no other object gets the id of a part of it
         self._history: list[tuple[_Place, int]] = []
         self._put_fields(shape, value, self._reserve(_Region.CHANGING, shape.cells))
 
@@ -93,23 +120,49 @@ class Packed:
                 return True
         return False
 
-    def unpack(self) -> Any:
-        """The value as it is now. It may hold only numbers, and lists and dataclasses of them."""
-        return self._get(self._shape, 0)
+    def unpack(self, *path: str) -> Any:
+        """The value as it is now, or a part of it. That may hold no text and nothing frozen."""
+        shape: Any = self._shape
+        address = self.address
+        for name in path:
+            address += CELL * shape.fields[name].offset
+            shape = shape.fields[name].shape
+        return _read(shape, address)
 
-    def _get(self, shape: Shape, at: int) -> Any:
-        if isinstance(shape, Record):
-            fields = shape.fields.values()
-            return shape.kind(**{f.name: self._get(f.shape, at + f.offset) for f in fields})
-        if isinstance(shape, Items):
-            first = (int(self._cells[at + ITEMS]) - self.address) // CELL
-            length = int(self._cells[at + LENGTH])
-            if shape.item in (Scalar.INT, Scalar.FLOAT):
-                cells = self._cells[first : first + length]
-                return (cells.view(np.float64) if shape.item is Scalar.FLOAT else cells).tolist()
-            return [self._get(shape.item, first + i * shape.item.size) for i in range(length)]
-        cell = self._cells[at]
-        return float(cell.view(np.float64)) if shape is Scalar.FLOAT else int(cell)
+    def overwrite(self, value: object) -> bool:
+        """Become a later state of the packed value, if this layout can hold it."""
+        try:
+            cells = dict(self._cells_for(self._shape, value, 0))
+        except LookupError:
+            return False
+        self._cells[list(cells)] = list(cells.values())
+        return True
+
+    def _cells_for(self, shape: Shape, value: Any, at: int) -> Iterator[tuple[int, int]]:
+        match shape:
+            case Scalar():
+                yield at, _as_cell(shape, value)
+            case Maybe():
+                yield from [(at, 0)] if value is None else self._cells_for(shape.record, value, at)
+            case Record(frozen=True):
+                yield at, self.address + CELL * self._index(self._shared[id(value), shape])
+            case Record() | Row():
+                for name, field in shape.fields.items():
+                    if not _is_history(value, name):
+                        part = getattr(value, name)
+                        yield from self._cells_for(field.shape, part, at + field.offset)
+            case Items(frozen=True):
+                if self._tuples[_Place(_Region.CHANGING, at)] != value:
+                    raise LookupError
+            case Items():
+                first, size = (int(self._cells[at + ITEMS]) - self.address) // CELL, shape.item.size
+                room = int(self._cells[at + ROOM])
+                if len(value) > room or (len(value) < room and not shape.can_grow):
+                    raise LookupError
+                yield at + LENGTH, len(value)
+                for index, item in enumerate(value):
+                    yield from self._cells_for(shape.item, item, first + index * size)
+                yield from ((first + cell, 0) for cell in range(len(value) * size, room * size))
 
     def _reserve(self, region: _Region, size: int) -> _Place:
         cells = self._regions[region]
@@ -121,7 +174,7 @@ class Packed:
 
     def _put_fields(self, shape: Record | Row, value: object, place: _Place) -> None:
         for name, field in shape.fields.items():
-            if name in HISTORY and isinstance(value, FightState | Fighter):
+            if _is_history(value, name):
                 self._history.append((place.plus(field.offset), field.shape.size))
             self._put(
                 field.shape, getattr(value, name), place.plus(field.offset), (shape.kind, name)
@@ -129,14 +182,8 @@ class Packed:
 
     def _put(self, shape: Shape, value: Any, place: _Place, field: tuple[type, str]) -> None:
         match shape:
-            case Scalar.TEXT:
-                self._set(place, bool(value))
-            case Scalar.BITS:
-                self._set(place, value - _WORD if value >= _WORD // 2 else value)
-            case Scalar.FLOAT:
-                self._set(place, int(np.float64(value).view(np.int64)))
             case Scalar():
-                self._set(place, int(value))
+                self._set(place, _as_cell(shape, value))
             case Maybe() if value is not None:
                 self._put(shape.record, value, place, field)
             case Record(frozen=True):
@@ -155,6 +202,8 @@ class Packed:
         self, shape: Items, items: Sequence[Any], place: _Place, field: tuple[type, str]
     ) -> None:
         room = len(items)
+        if shape.frozen:
+            self._tuples[place] = items
         if shape.can_grow:
             room = max(room or _FIRST_ROOM, self._rooms.get(field, 0))
             self._lists.append((place, field))

@@ -127,6 +127,12 @@ class CellShelf:
         self.slots[slot] = self.count
         return self.count - 1
 
+    def number_of(self, state: Any) -> int:
+        """As `keep`, for a working copy that then goes on changing."""
+        number = self.keep(state)
+        self.examined = False
+        return number
+
     def _hash(self, cells: int, length: int) -> int:
         self.mixed = length
         for index in range(length):

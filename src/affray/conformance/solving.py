@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from math import sqrt
 
-from affray.analysis.chain import DRAWS, FALLS, TAKEN, WINS
 from affray.analysis.exact import Budget, TooBigError, solve
+from affray.analysis.rewards import DRAWS, FALLS, TAKEN, WINS
 from affray.analysis.simulator import Simulator
 from affray.conformance.failure import MustCompile, require, trying
 from affray.conformance.samples import Sample

@@ -1,7 +1,7 @@
 """Where chance comes from. The source behind a fight decides whether it is refereed or measured."""
 
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from affray.dice.notation import Dice
 
@@ -145,7 +145,7 @@ class FastDice(DiceSource):
     whims: Bits = 0
 
     @classmethod
-    def seeded(cls, seed: int) -> "FastDice":
+    def seeded(cls, seed: int) -> Self:
         return cls(_scramble((seed + _GAMMA) & _MASK))
 
     def turn_to(self, fight_number: int) -> None:

@@ -11,7 +11,7 @@ from affray.engine.state import AnyFight
 from affray.engine.system import System
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Encounter:
     """What `affray.load` returns, and every other function takes. It never changes."""
 

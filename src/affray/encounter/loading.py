@@ -33,7 +33,7 @@ Changes = Mapping[str, object] | Iterable[str]
 # Keys of a fighter's table that are the encounter's business, and no part of the sheet.
 ROSTER_KEYS = {
     "count": "Makes so many alike: with 3, `Rat` becomes `Rat 1` to `Rat 3`.",
-    "tactics": 'Commands, of which the first legal one is taken; or "random".',
+    "tactics": 'Commands, of which the first legal one is taken; or "random", or "best".',
     "wounds": "Health that was lost before the fight.",
     "spent": "What was spent before the fight, by pool.",
 }

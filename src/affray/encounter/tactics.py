@@ -35,12 +35,12 @@ _EXAMPLE = "Write a condition like 'health < 30%', 'target.health > 10' or 'not 
 
 def read_tactics(fight: AnyFight, me: Fighter, given: object, effects: Collection[str]) -> Tactics:
     """`effects` are the names that a condition may test, beside health and pools."""
-    if isinstance(given, str) and fold(given) in ("random", "default"):
-        return Tactics(random=fold(given) == "random")
+    if isinstance(given, str) and fold(given) in ("random", "default", "best"):
+        return Tactics(random=fold(given) == "random", best=fold(given) == "best")
     if not isinstance(given, list):
         raise AffrayError(
             f"{quoted(given)} is not a list of commands",
-            'Write commands in square brackets, each in quotes, or "random".',
+            'Write commands in square brackets, each in quotes, or "random" or "best".',
         )
     if len(given) > limits.CHOICES_A_TURN:
         cause = f"the list is past the limit of {limits.CHOICES_A_TURN:,} commands"

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from affray.engine.system import System
 
-_SHARED = ("dice", "engine", "encounter")
+_SHARED = ("dice", "engine", "encounter", "analysis/best")
 
 
 @cache
 def version_of(system: System, layer: str = "referee") -> str:
     """As they are played by the referee, or by another layer."""
     home, rules = Path(__file__).parent.parent, Path(inspect.getfile(system.sheet))
-    folders = [home / name for name in (*_SHARED, layer)]
+    folders = [home / name for name in {*_SHARED, layer}]
     folders += [rules.parent] * rules.with_name("__init__.py").exists()
-    files = [rules] * rules.exists() + [file for each in folders for file in each.rglob("*.py")]
+    files = {*[rules] * rules.exists(), *(file for each in folders for file in each.rglob("*.py"))}
     sources = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(b"".join(sources)).hexdigest()[:12]

@@ -82,3 +82,4 @@ class Order:
 class Tactics:
     orders: tuple[Order, ...] = ()
     random: bool = False
+    best: bool = False  # which is for `analysis` to find: `choose` takes the default tactic's

@@ -81,6 +81,10 @@ class Shelf:
             fight.dice = dice
         return number
 
+    def number_of(self, fight: Any) -> int:
+        """As `keep`, for a fight that then goes on."""
+        return self.keep(fight)
+
     def take(self, number: int, like: Any) -> Any:
         """A kept state, with the dice of `like`. Compiled, this overwrites `like`."""
         fight = clone(self._states[number])

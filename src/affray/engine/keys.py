@@ -132,6 +132,10 @@ def read_seed(value: object) -> int | None:
     return read_option("seed", value, -(2**63), 2**64 - 1)
 
 
+def read_effort(value: object) -> int | None:
+    return read_option("effort", value, 1, limits.NUMBER)
+
+
 def between(low: int, high: int) -> BeforeValidator:
     """Marks an `int` as a whole number in this range."""
     return BeforeValidator(lambda value: read_number(value, low, high))

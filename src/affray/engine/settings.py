@@ -39,6 +39,9 @@ class Settings(Keys):
     first_side: Line = setting(
         "", HOUSE_RULE, "A side that goes before all others, whatever the game's order says."
     )
+    effort: Positive = setting(
+        6000, HOUSE_RULE, "The playouts that best play spends on a choice that it cannot solve."
+    )
     line_margin: Count = setting(
         60, HOUSE_RULE, "How far the line runs beyond the outermost starting positions."
     )

@@ -13,8 +13,9 @@ from affray.engine.flow import act, chooser
 from affray.engine.judge import choices, refusal
 from affray.engine.phrases import read_order, spell
 from affray.engine.state import AnyFight
-from affray.engine.tactics import choose, find_target, first_meant
+from affray.engine.tactics import find_target, first_meant
 from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
+from affray.referee.best import by_tactics
 from affray.referee.bout import Bout
 from affray.referee.hand import is_power, use_power
 from affray.referee.log import ABOUT_THE_LOG
@@ -173,10 +174,10 @@ class Post:
 
     def _by_tactics(self, me: Fighter, once: bool) -> None:
         bout, fight = self.bout, self.bout.fight
-        act(fight, choose(fight))
+        act(fight, by_tactics(bout))
         bout.run_on()
         while not (once or fight.over) and bout.turns == self._turn and chooser(fight) is me:
-            act(fight, choose(fight))
+            act(fight, by_tactics(bout))
             bout.run_on()
 
     def _aimed(self, me: Fighter, order: Order) -> Action:

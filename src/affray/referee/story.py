@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from affray.analysis.best.player import Player
+from affray.analysis.progress import current_progress
 from affray.analysis.stalemate import Watch, why_stuck
+from affray.dice.sources import DiceSource
 from affray.dice.typed import TypedFace
-from affray.encounter.encounter import Encounter
+from affray.encounter.encounter import Encounter, opening_of
 from affray.engine.flow import RoundBegan, TurnBegan, act, advance
 from affray.engine.state import AnyFight
 from affray.engine.system import PAUSED
-from affray.engine.tactics import choose
 from affray.referee.narration import Line, begin_watched, dice_of, tell
 from affray.referee.screen import Screen
 from affray.referee.statuses import Status, status_of, verdict_of, winner_of
@@ -28,15 +30,20 @@ class Played:
 
 
 def play_out(
-    encounter: Encounter, seed: int, typed: tuple[TypedFace, ...], rounds: int | None, reveal: bool
+    encounter: Encounter,
+    seed: int,
+    typed: tuple[TypedFace, ...],
+    rounds: int | None,
+    reveal: bool,
+    effort: int | None = None,
 ) -> Played:
     fight, watch = begin_watched(encounter, seed, typed), Watch()
     fight.stop_after = rounds or 0
-    stuck = False
+    player, stuck = Player(opening_of(encounter, DiceSource()), effort or fight.rules.effort), False
     while not stuck and advance(fight):
         stuck = watch.sees_stalemate(fight)
         if not stuck:
-            act(fight, choose(fight))
+            act(fight, player.choose(fight, current_progress()))
 
     log = fight.log or []
     if stuck:  # the round that has only just begun is not played

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from affray.analysis.best.advice import Advice, advise
+from affray.analysis.progress import current_progress
 from affray.engine.flow import chooser
 from affray.errors import AffrayError
 from affray.referee import log as kinds
@@ -112,6 +114,14 @@ class Viewer:
     def chances(self) -> dict[str, Chance]:
         """None while anything is hidden from the seat, as they would give it away."""
         return {} if self.screen() else chances(self.record.bout().fight)
+
+    def advice(self, effort: int | None) -> Advice:
+        bout = self.record.bout()
+        if self.screen():
+            raise AffrayError("there are no hints for this seat", "Ask the game master.")
+        if bout.fight.over:
+            raise AffrayError("the fight is over, so there is nothing to choose")
+        return advise(bout.fight, bout.encounter.sides, effort, current_progress())
 
     def fighters(self, bout: Bout) -> list[Status]:
         unseen = self._unseen(bout)

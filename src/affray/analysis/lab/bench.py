@@ -10,19 +10,22 @@ from itertools import islice
 from math import hypot, inf, sqrt
 from typing import Any, NamedTuple, Protocol, Self
 
-from affray.analysis.odds import CHEAP, exactly
+from affray.analysis.best.options import plays_best
+from affray.analysis.odds import CHEAP, exactly, insist_on_solving, measured_from
 from affray.analysis.progress import Progress
 from affray.analysis.results import Measured, Method
 from affray.analysis.sampling import USUAL_FIGHTS, sample
 from affray.analysis.simulator import Kernels, Simulator
-from affray.encounter.encounter import Encounter
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import Encounter, opening_of
 
 POINT = 0.01  # of win chance
 
 _EXACT_WORK = 5 * CHEAP  # for all the encounters of one question together
+_WORK_FOR_BEST = 8 * CHEAP  # for each, as the lab cannot afford to search
 _WORTH_A_TRY = 200_000  # with less than this for each, loading the solver would be wasted
 _MOST_SOLVED_FIGHTERS = 3
-_LEAST_EFFORT = 0.1
+_LEAST_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,15 @@ class Task(NamedTuple):
     encounter: Encounter
     method: Method
     work: int  # for an exact answer; with 0, it is simulated
-    effort: float  # for a simulated one
+    share: float  # of the usual work, for a simulated one
 
 
 def run(task: Task, progress: Progress, kernels: Kernels) -> Measured:
+    if plays_best(fight := opening_of(task.encounter, DiceSource())):
+        solution = insist_on_solving(fight, task.method, progress, _WORK_FOR_BEST).solution
+        return measured_from(task.encounter, solution)
     solved = task.work and exactly(task.encounter, task.method, progress, task.work)
-    return solved or sample(task.encounter, task.method, progress, task.effort, kernels)
+    return solved or sample(task.encounter, task.method, progress, task.share, kernels)
 
 
 class Workers(Protocol):
@@ -76,7 +82,7 @@ class _Behind(Progress):
         if self.stopping.is_set():
             raise KeyboardInterrupt
 
-    played = explored = followed = _heed  # type: ignore[assignment]
+    played = explored = followed = worked_back = _heed  # type: ignore[assignment]
 
     def notice(self, text: str) -> None:
         if text not in self._said:
@@ -133,19 +139,19 @@ class Bench:
         count, method = len(encounters), self.method
         jobs = max(1, method.jobs // max(1, count))
         seed = (method.seed + 1) % 2**64 if fresh else method.seed
-        effort = inf if method.within else max(_LEAST_EFFORT, 1 / max(1, count))
+        share = inf if method.within else max(_LEAST_SHARE, 1 / max(1, count))
         method = method._replace(within=within, jobs=jobs, seed=seed)
         work = self._work_for(encounters) if solving or method.exact else 0
         coming, done = iter(encounters), 0
         if work and count:  # the first decides for all, and then they have some leeway
-            first = self._workers.submit(Task(next(coming), method, work, effort))()
+            first = self._workers.submit(Task(next(coming), method, work, share))()
             self._too_little = self._too_little if first.method == "exact" else work
             work, done = 4 * work if first.method == "exact" else 0, 1
             yield first
         under_way: deque[Callable[[], Measured]] = deque()
         while done < count:
             for each in islice(coming, 4 * self._workers.size - len(under_way)):
-                under_way.append(self._workers.submit(Task(each, method, work, effort)))
+                under_way.append(self._workers.submit(Task(each, method, work, share)))
             yield under_way.popleft()()
             self._progress.measured(doing, done := done + 1, count)
 

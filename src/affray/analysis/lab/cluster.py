@@ -44,7 +44,7 @@ class Cluster:
 
     def submit(self, task: Task) -> Callable[[], Measured]:
         version = version_of(system_of(task.encounter), "analysis")
-        parcel = _Parcel(tables_of(task.encounter), task.method, task.work, task.effort, version)
+        parcel = _Parcel(tables_of(task.encounter), task.method, task.work, task.share, version)
         future = self._client.submit(_on_a_worker, parcel, pure=False)
 
         def result() -> Measured:
@@ -64,13 +64,13 @@ class Cluster:
 class _Parcel:
     """Not a tuple or a dict, in which dask would look for the names of its own tasks."""
 
-    def __init__(self, tables: Tables, method: Method, work: int, effort: float, version: str):
-        self.tables, self.version, self.rest = tables, version, (method, work, effort)
+    def __init__(self, tables: Tables, method: Method, work: int, share: float, version: str):
+        self.tables, self.version, self.rest = tables, version, (method, work, share)
 
 
 def _on_a_worker(parcel: _Parcel) -> Measured:
-    encounter, (method, work, effort) = build(Document("the encounter", parcel.tables)), parcel.rest
+    encounter, (method, work, share) = build(Document("the encounter", parcel.tables)), parcel.rest
     if version_of(system_of(encounter), "analysis") != parcel.version:
         cause = "a worker has another version of affray, and would give other numbers"
         raise AffrayError(cause, "Install the same one on every machine.")
-    return run(Task(encounter, method._replace(jobs=1), work, effort), Progress(), _KERNELS)
+    return run(Task(encounter, method._replace(jobs=1), work, share), Progress(), _KERNELS)
