@@ -145,3 +145,29 @@ def test_endless_turn_meets_the_limit():
         fight.do()
     with pytest.raises(affray.AffrayError, match="limit of 1,000 choices"):
         fight.do()
+
+
+def test_micle_default_does_not_attack_someone_whom_waiting_attacks_should_fell():
+    fight = micle({"power": 60}, {"wounds": 110}, {}, {"side": "red"})
+    fight.do("blast B")
+    fight.do("gm next D")
+    assert " C " in fight.told()
+
+
+def test_micle_default_keeps_scarce_energy_for_its_best_attack():
+    beam = {"name": "Beam", "damage": 90, "speed": 40, "drain": 10}
+    guard = {"name": "Guard", "block": 30, "drain": 5}
+
+    def answer(energy):
+        fight = micle({"power": 40}, {"energy": energy, "techniques": [beam, guard]})
+        fight.do("blast B")
+        return fight.told()
+
+    assert "Guard" in answer(60)
+    assert "Guard" not in answer(20)
+
+
+def test_adaptation_default_casts_when_too_hurt_to_roll():
+    fight = affray.Fight(affray.load("adaptation:gambit", {"red.wounds": 6, "blue.wounds": 6}))
+    fight.do("gm set Mire brawl 0; gm next Mire")
+    assert "Acid Rain" in fight.do()[0].text

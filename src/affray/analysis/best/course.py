@@ -3,6 +3,7 @@
 This runs on either engine.
 """
 
+import operator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -30,6 +31,9 @@ class Use(NamedTuple):
     chosen: float = 0.0
     gain: float = 0.0  # in value, over the best of another kind
     cost: float = 0.0  # of the best of this kind, had it been taken at each
+
+    def plus(self, other: "Use") -> "Use":
+        return Use(*self[:2], *map(operator.add, self[2:], other[2:]))
 
 
 @dataclass(slots=True)

@@ -107,7 +107,7 @@ class _Threads:
 
 class Bench:
     def __init__(self, method: Method, progress: Progress) -> None:
-        self.method, self._progress = method, progress
+        self.method, self.progress = method, progress
         self._too_little = 0  # work that has not been enough for an exact answer
         if method.scheduler is None:
             self._workers: Workers = _Threads(method.jobs, progress)
@@ -153,7 +153,7 @@ class Bench:
             for each in islice(coming, 4 * self._workers.size - len(under_way)):
                 under_way.append(self._workers.submit(Task(each, method, work, share)))
             yield under_way.popleft()()
-            self._progress.measured(doing, done := done + 1, count)
+            self.progress.measured(doing, done := done + 1, count)
 
     def _work_for(self, encounters: Encounters) -> int:
         if self.method.exact:

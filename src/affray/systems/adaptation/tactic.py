@@ -72,6 +72,8 @@ def _levels(rules: Settings, dice: int, target: Fighter) -> int:
 def _move_worth(fight: Fight, me: Fighter, move: Move, target: Fighter) -> int:
     rules = fight.rules
     attack = (move.roll.value(me.stats) - wound_penalty(rules, me)) * TENTHS
+    if attack <= 0:  # too hurt to roll a die
+        return HOPELESS
     defense = (move.against.value(target.stats) - wound_penalty(rules, target)) * TENTHS
     lead = _net(attack, scoring_of(rules, me, move.roll, move.attack_at))
     lead -= _net(defense, scoring_of(rules, target, move.against, move.defend_at))
@@ -103,4 +105,4 @@ def _casting_worth(fight: Fight, me: Fighter, casting: Casting, target: int, tur
     # It pays only later, so it is worth less the nearer that either side is to falling.
     foe = fight.fighters[usual_target(fight, me, Aim.ENEMY, ANYWHERE)]
     worth = worth * (min(me.health, foe.health) + 1) // (me.max_health + 2)
-    return max(HOPELESS, worth) if casting.hurts and casting.is_hostile else worth
+    return max(HOPELESS + 1, worth) if casting.hurts and casting.is_hostile else worth

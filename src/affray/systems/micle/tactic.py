@@ -42,9 +42,10 @@ from affray.systems.micle.rules import (
     stride,
 )
 from affray.systems.micle.settings import Settings
-from affray.systems.micle.sheet import Drain, Kind, Stat
+from affray.systems.micle.sheet import Drain, Kind, Stat, Technique
 from affray.systems.micle.state import Attack, Fight, Fighter
 
+_ATTACKS_AHEAD = 4  # that a fighter keeps Stamina or Energy for
 DRAIN_WORTH = 2  # of a point of Stamina or Energy: enough to prefer the cheaper of equals
 
 
@@ -125,7 +126,7 @@ def _best_use(fight: Fight, me: Fighter, closer: int, focus: int) -> Option:
 def _weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) -> Option:
     if cost_refusal(fight, me, action):
         return Option(action, 0)
-    chosen = usual_target(fight, me, Aim.ENEMY, reach_of(me, action) + closer, focus)
+    chosen = _victim(fight, me, reach_of(me, action) + closer, focus)
     if chosen == NOBODY:
         return Option(action, 0)
     rules, target = fight.rules, fight.fighters[chosen]
@@ -146,6 +147,27 @@ def _weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) -
         worth += _expected(rules, attack, target, projectile)
     least = HOPELESS + 1 if worth > 0 else HOPELESS  # any harm beats none, whatever it drains
     return Option(action._replace(target=chosen), max(least, worth - drain * DRAIN_WORTH))
+
+
+def _victim(fight: Fight, me: Fighter, reach: int, focus: int) -> int:
+    """The weakest enemy once the waiting attacks have landed, unless those should fell them."""
+    usual = usual_target(fight, me, Aim.ENEMY, reach, focus)
+    if usual == NOBODY or focus != NOBODY or not fight.fighters[usual].waiting:
+        return usual
+    return _weakest_left(fight, me, reach, usual)
+
+
+@out_of_line
+def _weakest_left(fight: Fight, me: Fighter, reach: int, otherwise: int) -> int:
+    weakest, least = otherwise, 0
+    for other in fight.fighters:
+        if me.can_fight(other) and distance(me, other) <= reach:
+            left = other.health * TENTHS
+            for dodges_made, attack in enumerate(other.waiting):
+                left -= _expected(fight.rules, attack, other, dodges_made)
+            if left > 0 and (least == 0 or left < least):
+                weakest, least = other.id, left
+    return weakest
 
 
 def _weigh_support(fight: Fight, me: Fighter, item: int, closer: int, turn_worth: int) -> Option:
@@ -208,7 +230,7 @@ def _cost(fight: Fight, me: Fighter, attack: Attack, action: Action) -> int:
         technique = me.sheet.techniques[action.item]
         damage = after_block(me, technique, damage)
         if starts_defence(fight, action):
-            cost += technique.drain * DRAIN_WORTH
+            cost += technique.drain * DRAIN_WORTH + _attacks_forgone(fight, me, technique)
             # What it leaves uncovered will have to be dodged.
             uncovered = len(me.waiting) > technique.covers
             loses_attack |= uncovered and me.stats[Stat.REACTIONS] == 1
@@ -217,3 +239,19 @@ def _cost(fight: Fight, me: Fighter, attack: Attack, action: Action) -> int:
     if damage >= me.health:
         cost += me.max_health * TENTHS
     return cost + damage * TENTHS
+
+
+@out_of_line
+def _attacks_forgone(fight: Fight, me: Fighter, defence: Technique) -> int:
+    """What it is worth to keep the drain for the best attack, where there is little to spare."""
+    best = _best_use(fight, me, me.stats[Stat.MOVEMENT], NOBODY)
+    if best.action.verb != Verb.USE:
+        return 0
+    wanted, left = me.sheet.techniques[best.action.item], me.pools[defence.pool].left
+    if wanted.pool != defence.pool or left - defence.drain >= _ATTACKS_AHEAD * wanted.drain:
+        return 0
+    uses = min(left // wanted.drain, _ATTACKS_AHEAD) - (left - defence.drain) // wanted.drain
+    basic = HOPELESS
+    for verb in (Verb.MELEE, Verb.BLAST):
+        basic = max(basic, _weigh(fight, me, Action(verb), me.stats[Stat.MOVEMENT], NOBODY).worth)
+    return uses * max(0, best.worth - basic)

@@ -137,6 +137,8 @@ def _flaw(moment: _Moment, poor: _Fall, good: _Fall) -> Flaw:
     dice: Any = fight.dice
     faces = ",".join(str(each.face) for each in dice.faces if each.label != LOT)
     arguments = ["run", "--seed", str(moment.seed), "--dice", faces, "--rounds", str(fight.round)]
+    for me in filter(lambda me: me.tactics.best, fight.fighters):  # as they were played here
+        arguments += ["--set", f"{me.name}.tactics=default"]
     example = [_told(poor.fight), _told(good.fight)]
     return Flaw("better-roll-worse-result", text, loss, 0, "health", example, arguments)
 
