@@ -15,7 +15,7 @@ from affray.encounter.encounter import opening_of
 from affray.engine.copying import clone
 from affray.engine.flow import act, advance, begin, chooser
 
-FIGHTS, TEAM_FIGHTS, TEAM_EFFORT = 200, 60, 1000
+FIGHTS, TEAM_FIGHTS, TEAM_EFFORT = 200, 300, 1000
 REAL_USE = 0.1  # times a fight
 
 

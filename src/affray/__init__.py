@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from affray.api import (
+        add_system,
         check,
         describe,
         list_systems,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
         IllegalCommandError,
         InvalidCommandError,
         MissingFaceError,
+        Notice,
         StaleFightError,
         Stopped,
     )
@@ -62,6 +64,7 @@ __all__ = [
     "InvalidCommandError",
     "Matchups",
     "MissingFaceError",
+    "Notice",
     "Odds",
     "OddsByTurn",
     "Post",
@@ -74,6 +77,7 @@ __all__ = [
     "Verification",
     "View",
     "Weights",
+    "add_system",
     "audit",
     "builds",
     "check",

@@ -14,10 +14,14 @@ from affray.dice.reading import read_expression
 from affray.dice.recorded import RecordedDice, secret_from
 from affray.dice.rolling import Roller
 from affray.dice.typed import Faces, read_faces
+from affray.encounter import registry
 from affray.encounter.encounter import Encounter
-from affray.encounter.loading import Source, load, loaded
-from affray.encounter.registry import find_system, system_names
+from affray.encounter.loading import Source, load, loaded, system_called
+from affray.encounter.python_rules import read_system
+from affray.encounter.registry import find_example, find_system, system_names
+from affray.encounter.sheets import SUFFIXES
 from affray.engine.keys import read_effort, read_option, read_seed
+from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.fight import Fight, record_of
 from affray.referee import verifying
@@ -25,6 +29,7 @@ from affray.referee.exports import Exported, read_export
 from affray.referee.outlook import course_of, rest_of
 from affray.referee.story import play_out
 from affray.reports.best import BestPlay
+from affray.reports.blank import write_roster
 from affray.reports.course import OddsByTurn
 from affray.reports.dice import DiceOdds, DiceRoll
 from affray.reports.files import write_file
@@ -173,13 +178,30 @@ def list_systems() -> list[str]:
 
 
 def describe(system: str) -> str:
-    """A system's rules, sheet keys, commands and settings."""
-    return reference_text(find_system(system))
+    """The rules, sheet keys, commands and settings of a system, or of a custom game's file."""
+    return reference_text(system_called(system))
 
 
 def new(system: str, path: str | os.PathLike[str]) -> Path:
-    """Write a commented encounter that runs as it is. It never replaces a file."""
+    """Write a commented encounter that runs as it is; or a blank roster, if the name ends like one.
+
+    `system` may be a template, such as "custom:d20". It never replaces a file.
+    """
+    if Path(path).suffix.lower() in SUFFIXES:
+        return write_roster(Path(path), system_called(system))
+    if ":" in system and (example := find_example(system)):
+        return write_file(path, example.read_text("utf-8"))
     return write_file(path, starter(find_system(system)))
+
+
+def add_system(rules: System | str | os.PathLike[str]) -> str:
+    """Let encounters name a system that is not installed, and return its name.
+
+    A path is run as Python, and must define `SYSTEM`: give only files that you trust.
+    """
+    system = rules if isinstance(rules, System) else read_system(Path(rules))
+    registry.add(system)
+    return system.name
 
 
 def seed_from(given: int | None) -> int:

@@ -51,3 +51,7 @@ class Stopped(KeyboardInterrupt):
     def __init__(self, result: Any) -> None:
         super().__init__()
         self.result = result
+
+
+class Notice(UserWarning):
+    """Something in a file was left out, and the rest could be read without it."""

@@ -110,10 +110,17 @@ def tune(
 
 
 def matchups(
-    roster: Encounter | Source, *, distance: int | None = None, **how: Unpack[How]
+    roster: Encounter | Source,
+    *,
+    distance: int | None = None,
+    system: str | None = None,
+    **how: Unpack[How],
 ) -> Matchups:
-    """Each of a file's fighters against each other, whatever their sides, `distance` apart."""
-    fighters = _roster(roster, distance, how)
+    """Each of a file's fighters against each other, whatever their sides, `distance` apart.
+
+    `system` says whose a spreadsheet's fighters are: a system, or a custom game's file.
+    """
+    fighters = _roster(roster, distance, system, how)
     with _bench(how) as bench:
         return _gathered(round_robin(bench, fighters), Matchups)
 
@@ -125,10 +132,14 @@ def builds(
     *,
     of: str | None = None,
     distance: int | None = None,
+    system: str | None = None,
     **how: Unpack[How],
 ) -> Builds:
     """The strongest ways for a fighter, by default the first, to share a budget among stats."""
-    fighters, budget = _roster(roster, distance, how), read_option("budget", budget, 1, 10**6) or 1
+    fighters, budget = (
+        _roster(roster, distance, system, how),
+        read_option("budget", budget, 1, 10**6) or 1,
+    )
     with _bench(how) as bench:
         search = BuildSearch(bench, fighters, of, read_spending(spend, budget), budget)
         name = search.template["name"]
@@ -177,11 +188,13 @@ def _loaded(source: Encounter | Source, how: How) -> Encounter:
     return varied(source, read_overrides(changes)) if changes else source
 
 
-def _roster(source: Encounter | Source, distance: int | None, how: How) -> Roster:
+def _roster(
+    source: Encounter | Source, distance: int | None, system: str | None, how: How
+) -> Roster:
     if isinstance(source, Encounter):
         whole = _loaded(source, how)
     else:
-        whole = as_roster(open_document(source), read_overrides(how.get("set", ())))
+        whole = as_roster(open_document(source, system), read_overrides(how.get("set", ())))
     return Roster.of(whole, read_option("distance", distance, 0, 10**6))
 
 

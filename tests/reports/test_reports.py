@@ -47,7 +47,9 @@ def test_percent_never_rounds_to_never_or_always(share, text):
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_narration_is_as_it_was(name):
     """After a change to wording or rules, read the new transcript and save it over the old."""
-    *_, showcase = (each for each in examples_of(find_system(name)) if not each.endswith(":team"))
+    *_, showcase = (
+        each for each in examples_of(find_system(name)) if not each.endswith((":team", ":gambit"))
+    )
     transcript = (DATA / "transcripts" / f"{name}.txt").read_text("utf-8")
     assert f"{affray.run(showcase, seed=1)}\n" == transcript, f"affray run {showcase} --seed 1"
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from affray.cli import fights as saved_fights
-from affray.cli import lab
+from affray.cli import lab, starting
 from affray.cli.options import (
     Auto,
     Csv,
@@ -27,7 +27,7 @@ from affray.cli.options import (
     as_json,
     expect_one_format,
 )
-from affray.words import listing, plural
+from affray.words import plural
 
 
 def _version() -> str:
@@ -39,7 +39,8 @@ def _version() -> str:
 app = App(
     name="affray",
     help="Referee fights and get their odds, for homebrew tabletop and forum games.\n\n"
-    "Start with `affray systems`, which lists the games and their examples.",
+    "Start with `affray systems`, which lists the games and their examples. "
+    "For a game written in Python, add --rules FILE.py to any command.",
     help_format="plaintext",
     version=_version,
     default_parameter=Parameter(negative=(), show_default=False),
@@ -203,17 +204,18 @@ def roll(
 
 @app.command(sort_key=5)
 def systems(
-    name: Annotated[str | None, Parameter(help="The system to explain.")] = None,
+    name: Annotated[str | None, Parameter(help="A system, or a custom game's file.")] = None,
     /,
     *,
     json: Json = False,
 ) -> None:
     """List the games, or give one's rules, sheet keys, commands and settings."""
+    from affray.encounter.loading import system_called
     from affray.encounter.registry import find_system, system_names
     from affray.reports.reference import reference, reference_text, summary, summary_text
 
     if name is not None:
-        system = find_system(name)
+        system = system_called(name)
         print(as_json(reference(system)) if json else reference_text(system))
         return
     summaries = [summary(find_system(each)) for each in system_names()]
@@ -227,38 +229,5 @@ def systems(
     )
 
 
-@app.command(sort_key=6)
-def new(
-    system: Annotated[str | None, Parameter(help="The game. By default, the first.")] = None,
-    file: Annotated[str | None, Parameter(help="Where. By default, encounter.toml.")] = None,
-    *,
-    json: Json = False,
-) -> None:
-    """Write a commented encounter that runs as it is."""
-    from affray import api
-
-    if system and system.lower().endswith(".toml"):  # the file came first, or alone
-        system, file = file, system
-    system = system or api.list_systems()[0]
-    written = api.new(system, file or "encounter.toml")
-    if json:
-        print(as_json({"file": str(written), "system": system}))
-    else:
-        print(f"Wrote {written}, for {system}. Edit it, and give it to `affray odds`.")
-
-
-@app.command(sort_key=7)
-def check(encounter: Encounter, /, *, set: Set = None, json: Json = False) -> None:
-    """Check an encounter, and say where it is wrong."""
-    from affray.encounter.loading import load
-
-    loaded = load(encounter, set or ())
-    if json:
-        print(
-            as_json({"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters})
-        )
-    else:
-        print(
-            f"{loaded.name} is fine: {plural(len(loaded.fighters), loaded.system + ' fighter')}, "
-            f"on sides {listing(loaded.sides)}."
-        )
+app.command(sort_key=6)(starting.new)
+app.command(sort_key=7)(starting.check)

@@ -114,6 +114,7 @@ def matchups(
         Parameter(help="The stats to spend them on: strength,speed=10..50.", json_list=False),
     ] = None,
     of: Annotated[str | None, Parameter(help="Whose sheet to build on; else the first.")] = None,
+    system: Annotated[str | None, Parameter(help="A spreadsheet's game: a name or a file.")] = None,
     common: Common | None = None,
 ) -> None:
     """Set everyone against everyone, or find the strongest builds."""
@@ -121,11 +122,11 @@ def matchups(
 
     common = common or Common()
     if budget is None and spend is None and of is None:
-        common.answer(lab.matchups, roster, distance=distance)
+        common.answer(lab.matchups, roster, distance=distance, system=system)
     elif budget is None or spend is None:
         raise AffrayError("builds need both --budget and --spend", "Try --budget 60 --spend a,b.")
     else:
-        common.answer(lab.builds, roster, budget, spend, of=of, distance=distance)
+        common.answer(lab.builds, roster, budget, spend, of=of, distance=distance, system=system)
 
 
 def audit(encounter: Encounter, /, *, common: Common | None = None) -> None:

@@ -5,12 +5,14 @@ import gc
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
 from cyclopts import CycloptsError
 
 from affray.cli.commands import app
+from affray.cli.starting import blaming, take_rules
 from affray.errors import AffrayError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -23,9 +25,12 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its old code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    warnings.showwarning = _show_warning
     try:
+        arguments, rules = take_rules(sys.argv[1:] if arguments is None else arguments)
         command, given, _ = app.parse_args(arguments, print_error=False, exit_on_error=False)
-        command(*given.args, **given.kwargs)
+        with blaming(rules):
+            command(*given.args, **given.kwargs)
         sys.stdout.flush()
     except CycloptsError as error:
         _stop(BAD_INPUT, f"error: {error}\nSee `affray --help`.")
@@ -43,7 +48,15 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(0)
 
 
+def _show_warning(message: object, *where: object, **more: object) -> None:
+    _say(str(message))
+
+
 def _stop(code: int, message: str) -> NoReturn:
+    _say(message)
+    sys.exit(code)
+
+
+def _say(message: str) -> None:
     printable = "".join(c if c.isprintable() or c == "\n" else "\ufffd" for c in message)
     print(printable, file=sys.stderr)
-    sys.exit(code)

@@ -3,7 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from affray.conformance.failure import ConformanceError
-from affray.conformance.refereeing import random_edits_leave_it_sound, random_play_keeps_the_rules
+from affray.conformance.refereeing import (
+    random_edits_leave_it_sound,
+    random_play_keeps_the_rules,
+    saved_fights_come_back_whole,
+)
 from affray.conformance.samples import Sample, random_samples
 from affray.conformance.simulating import (
     both_engines_play_the_same_fights,
@@ -17,6 +21,7 @@ from affray.conformance.solving import exact_and_simulated_odds_agree
 CHECKS: tuple[Callable[[Sequence[Sample]], None], ...] = (
     random_play_keeps_the_rules,
     random_edits_leave_it_sound,
+    saved_fights_come_back_whole,
     both_engines_play_the_same_fights,
     two_threads_play_the_same_fights,
     swapping_sides_swaps_the_results,

@@ -1,11 +1,14 @@
 """Checks that play a fight choice by choice, as the referee does."""
 
+import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
 from affray.conformance.failure import require, trying
 from affray.conformance.samples import Sample
+from affray.dice.sources import DiceSource
+from affray.encounter.encounter import opening_of
 from affray.engine.actions import Action, Tactics
 from affray.engine.copying import clone, situation
 from affray.engine.effects import add_effect, end_effect, rederive
@@ -20,8 +23,9 @@ from affray.engine.system import OPEN
 from affray.errors import AffrayError
 from affray.fight import Fight
 from affray.referee.narration import begin_watched, dice_of, tell
+from affray.referee.snapshots import restore, snapshot
 
-_MOST_CHOICES = 20_000
+_MOST_CHOICES, _MOST_SAVED = 20_000, 12
 
 
 def random_play_keeps_the_rules(samples: Sequence[Sample]) -> None:
@@ -37,6 +41,26 @@ def random_edits_leave_it_sound(samples: Sequence[Sample]) -> None:
     for sample in samples:
         with trying(sample):
             _play(sample, _edit)
+
+
+def saved_fights_come_back_whole(samples: Sequence[Sample]) -> None:
+    for sample in samples:
+        with trying(sample):
+            encounter = sample.load()
+            fight = begin_watched(encounter, sample.seed)
+            for _ in range(_MOST_SAVED):
+                if not advance(fight):
+                    break
+                saved, twin = (
+                    json.loads(json.dumps(snapshot(fight))),
+                    opening_of(encounter, DiceSource()),
+                )
+                restore(twin, saved)
+                require(snapshot(twin) == saved, "a saved fight comes back changed")
+                require(
+                    choices(twin) == choices(fight), "a saved fight comes back with other choices"
+                )
+                act(fight, fight.system.tactic(fight, chooser(fight)))
 
 
 def _play(sample: Sample, meddle: Callable[[AnyFight, Random], None]) -> None:

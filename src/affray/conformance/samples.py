@@ -1,5 +1,6 @@
 """Random encounters of any system, bred from its examples, so that an author writes none."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
@@ -35,6 +36,11 @@ def random_samples(system: System, seed: int = 0, at_least: int = 24) -> list[Sa
     """Small encounters with uneven numbers, sides and tactics. Every option is in at least one."""
     random, options = Random(seed), list(_options(system))
     examples = [read_document(file, name).tables for name, file in examples_of(system).items()]
+    if system.kit:  # its examples are of different games
+        examples = [each for each in examples if json.dumps(each["game"]) == system.game]
+    if not examples:
+        cause = f"there is no example encounter at {system.examples}"
+        raise AffrayError(cause, "Write one there. The checks breed their fights from it.")
     samples = []
     for index in range(max(at_least, len(options))):
         chosen = dict([each for each in options if random.random() < 0.2] + options[index:][:1])

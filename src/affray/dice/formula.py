@@ -103,7 +103,7 @@ class Formula:
         if op == Op.STAT:
             return Ratio(stats[left], 1)
         if op < Op.ADD:
-            return _of_one(op, self._part(left, stats))
+            return of_one(op, self._part(left, stats))
         result = _of_two(op, self._part(left, stats), self._part(right, stats))
         if result.bottom == 1:
             return result
@@ -118,7 +118,7 @@ class Formula:
         return self.text
 
 
-def _of_one(op: Op, value: Ratio) -> Ratio:
+def of_one(op: Op, value: Ratio) -> Ratio:
     top, bottom = value
     match op:
         case Op.NEGATE:

@@ -4,7 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,9 +30,16 @@ class Document:
     tables: dict[str, Any]  # with every key folded
     text: str = ""
     included: tuple["Document", ...] = ()
+    game: "Document | None" = None  # the file that its game came from
+    elsewhere: Mapping[KeyPath, str] = field(
+        default_factory=dict
+    )  # the places of a roster's values
 
     def place(self, path: KeyPath) -> str:
         """The file, and the line of the value at `path` or of the nearest table around it."""
+        for length in range(len(path), 1, -1):
+            if path[:length] in self.elsewhere:
+                return self.elsewhere[path[:length]]
         line = _line_of(self.text, path) if self.text else None
         return f"{self.name}, line {line}" if line else self.name
 

@@ -10,7 +10,7 @@ import tomlkit
 
 from affray.encounter.document import Document, document_from, is_json, read_document
 from affray.encounter.encounter import system_of
-from affray.encounter.including import with_included
+from affray.encounter.including import with_its_files
 from affray.encounter.loading import build
 from affray.encounter.overrides import Override
 from affray.encounter.roster import changed_tables
@@ -23,12 +23,12 @@ def edited_text(file: Path, values: Mapping[str, object]) -> str:
     """It is loaded before it is returned, and must be the very encounter that was meant."""
     own = read_document(file, str(file))
     overrides = [Override(path, value, "--write") for path, value in values.items()]
-    meant = build(with_included(own, file.parent), overrides)
+    meant = build(with_its_files(own, file.parent), overrides)
     try:
         text = _edit(own, _whole_lists(own, overrides, tables_of(meant)["rules"]))
         again = document_from(_parsed(text), own.name)
         if tables_of(
-            build(with_included(again, file.parent), system=system_of(meant))
+            build(with_its_files(again, file.parent), system=system_of(meant))
         ) == tables_of(meant):
             return text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text
     except (ValueError, TypeError):

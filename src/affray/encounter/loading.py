@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +11,14 @@ from affray.dice.formula import Formula, UnknownStatError
 from affray.dice.sources import DiceSource
 from affray.encounter.document import Document, document_from, read_document
 from affray.encounter.encounter import Encounter, source_of, system_of
-from affray.encounter.including import with_included
+from affray.encounter.games import system_in
+from affray.encounter.including import with_game, with_its_files
 from affray.encounter.overrides import Override, read_overrides
 from affray.encounter.registry import find_example, find_system, system_names
 from affray.encounter.roster import Entry, roster
+from affray.encounter.sheets import SUFFIXES
+from affray.encounter.sheets.picking import with_rows
+from affray.encounter.sheets.rows import Spreadsheet
 from affray.encounter.stats import refuse_slips, stats_of
 from affray.encounter.tactics import read_tactics
 from affray.encounter.validating import validate
@@ -51,7 +56,8 @@ def loaded(encounter: Encounter | Source) -> Encounter:
     return encounter if isinstance(encounter, Encounter) else load(encounter)
 
 
-def open_document(source: Source) -> Document:
+def open_document(source: Source, system: str | None = None) -> Document:
+    """`system` is for a roster: a system's name, or an encounter or a game whose rules to use."""
     if isinstance(source, Mapping):
         return document_from(source, "the encounter")
     path = Path(source)
@@ -64,7 +70,42 @@ def open_document(source: Source) -> Document:
             suggest(str(source), [*system_names(), *nearby]),
             place=str(source),
         )
-    return with_included(read_document(path, str(source)), path.parent)
+    if path.suffix.lower() in SUFFIXES:
+        sheet = Spreadsheet.read(path)
+        rules = rules_in(system or sheet.system().name)
+        tables = {k: v for k, v in rules.tables.items() if k in ("system", "game", "rules")}
+        return with_rows(
+            replace(rules, name=str(source), tables=tables), sheet.rows(system_in(rules))
+        )
+    if system is not None:
+        raise AffrayError("only a roster needs to be told its system", "Leave that out.")
+    return with_its_files(read_document(path, str(source)), path.parent)
+
+
+def rules_in(name: str) -> Document:
+    """A document that names a system: by its name, as an encounter does, or as a game's file."""
+    if not os.path.isfile(name):
+        if ":" in name:
+            return open_document(name)
+        return Document(name, {"system": find_system(name).name})
+    document = read_document(Path(name), name)
+    if not is_a_game(name):
+        return with_game(document, Path(name).parent)
+    maker = next(each for each in system_names() if find_system(each).kit)
+    return Document(name, {"system": maker, "game": document.tables}, game=document)
+
+
+def is_a_game(name: str) -> bool:
+    """Whether it is a file of rules alone, with no system or fighters."""
+    if not os.path.isfile(name) or Path(name).suffix.lower() in SUFFIXES:
+        return False
+    keys = read_document(Path(name), name).tables.keys()
+    return "actions" in keys and keys.isdisjoint(("system", "fighters"))
+
+
+def system_called(name: str) -> System:
+    """A system; or the game of an encounter, of a template or of a game's file."""
+    return system_in(rules_in(name)) if os.path.isfile(name) or ":" in name else find_system(name)
 
 
 def build(
@@ -72,12 +113,20 @@ def build(
 ) -> Encounter:
     """`system` is for one that is not installed."""
     top = Entry(document, (), "", deepcopy(document.tables))
+    if "actions" in top.table and "system" not in top.table:
+        fix = f'Name it in an encounter, with game = "{Path(document.name).name}".'
+        raise AffrayError("these are a game's rules, with no fighters", fix, place=document.name)
     with top.checking():
-        refuse_unknown(top.table, ("system", "include", "rules", "fighters"), "key")
+        refuse_unknown(
+            top.table, ("system", "game", "include", "roster", "rules", "fighters"), "key"
+        )
+    with top.checking("roster"):
+        if "roster" in top.table:
+            raise AffrayError("only a file can name a roster", "List those fighters here.")
     if top.table.get("include") and not document.included:
         with top.checking("include"):
             raise AffrayError("only a file can include another", "List those fighters here.")
-    system = system or _system_of(top)
+    system = system or system_in(document)
     rules = Entry(document, ("rules",), "rules", top.table.get("rules", {}))
     if overrides and isinstance(rules.table, dict):  # so that one item of a list can be changed
         for name, info in system.settings.model_fields.items():
@@ -130,14 +179,6 @@ def _first_side(name: str, sides: dict[str, str]) -> int:
     if name and fold(name) not in sides:
         raise AffrayError(f"there is no side called {quoted(name)}", suggest(name, sides.values()))
     return list(sides).index(fold(name)) if name else NOBODY
-
-
-def _system_of(top: Entry) -> System:
-    with top.checking("system"):
-        if "system" not in top.table:
-            options = listing((f'system = "{name}"' for name in system_names()), "or")
-            raise AffrayError("'system' is missing", f"Begin the file with {options}.")
-        return find_system(str(top.table["system"]))
 
 
 def _sheet(entry: Entry, system: System, vocabulary: Vocabulary) -> Sheet:

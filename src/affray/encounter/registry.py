@@ -1,4 +1,4 @@
-"""The installed systems, found through the `affray.systems` entry points."""
+"""The systems: those installed as `affray.systems` entry points, and any that have been added."""
 
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -9,22 +9,39 @@ from affray.words import fold, quoted, suggest
 
 _GROUP = "affray.systems"
 _USUAL_EXAMPLE = "duel"
+_added: dict[str, System] = {}
 
 
 def system_names() -> list[str]:
-    return sorted(entry_points(group=_GROUP).names)
+    return sorted({*entry_points(group=_GROUP).names, *(each.name for each in _added.values())})
+
+
+def added_systems() -> list[System]:
+    return list(_added.values())
+
+
+def add(system: System) -> None:
+    """It takes the place of an earlier one of its name, but never of one that is installed."""
+    if fold(system.name) in map(fold, entry_points(group=_GROUP).names):
+        raise AffrayError(f"a system called '{system.name}' is installed", "Rename this one.")
+    _added[fold(system.name)] = system
 
 
 def find_system(name: str) -> System:
+    if fold(name) in _added:
+        return _added[fold(name)]
     for entry_point in entry_points(group=_GROUP):
         if fold(entry_point.name) == fold(name):
             system: System = entry_point.load()
             return system
-    raise AffrayError(f"there is no system called {quoted(name)}", suggest(name, system_names()))
+    fix = f"{suggest(name, system_names())} For rules in Python of your own, add --rules FILE.py."
+    raise AffrayError(f"there is no system called {quoted(name)}", fix)
 
 
 def examples_of(system: System) -> dict[str, Path]:
     """Bundled encounters by the names that users give: `game` for the duel, then `game:team`."""
+    if system.examples.is_file():
+        return {system.name: system.examples}
     files = sorted(system.examples.glob("*.toml"), key=lambda f: (f.stem != _USUAL_EXAMPLE, f))
     return {
         system.name if file.stem == _USUAL_EXAMPLE else f"{system.name}:{file.stem}": file
@@ -33,12 +50,18 @@ def examples_of(system: System) -> dict[str, Path]:
 
 
 def find_example(name: str) -> Path | None:
-    """None unless the name starts with a system's."""
+    """None unless the name starts with a system's. That alone stands for its first example."""
     system, _, example = name.partition(":")
     if fold(system) not in map(fold, system_names()):
         return None
     examples = examples_of(find_system(system))
     for file in examples.values():
-        if fold(file.stem) == (fold(example) or _USUAL_EXAMPLE):
+        if fold(example) in ("", fold(file.stem)):
             return file
     raise AffrayError(f"there is no example called {quoted(name)}", suggest(name, examples))
+
+
+def templates() -> dict[str, str]:
+    """The examples that bring their own rules, by their short names."""
+    kits = (system for system in map(find_system, system_names()) if system.kit)
+    return {file.stem: name for system in kits for name, file in examples_of(system).items()}

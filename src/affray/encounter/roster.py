@@ -44,7 +44,8 @@ class Entry:
         words = [self.title]
         node: Any = self.table
         for step in path:
-            node = node[step] if isinstance(node, list) or step in _keys(node) else None
+            is_item = isinstance(node, list) and isinstance(step, int) and step < len(node)
+            node = node[step] if is_item or step in _keys(node) else None
             if isinstance(step, str):
                 words.append(step)
             elif "name" in _keys(node):

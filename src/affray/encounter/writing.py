@@ -28,7 +28,8 @@ def tables_of(
         if me.tactics.orders:
             fighters[-1]["tactics"] = [_in_full(fight, me, o, gone) for o in me.tactics.orders]
     rules = fight.rules.model_dump(mode="json", by_alias=True)
-    tables = {"system": fight.system.name, "rules": rules, "fighters": fighters}
+    game = {"game": json.loads(fight.system.game)} if fight.system.game else {}
+    tables = {"system": fight.system.name, **game, "rules": rules, "fighters": fighters}
     copy: Tables = json.loads(json.dumps(tables, default=str))
     return copy
 

@@ -42,7 +42,7 @@ from affray.engine.orders import Initiative, Slots, TurnOrder
 from affray.engine.settings import BORROWED, HOUSE_RULE, READING, RULEBOOK, Rule, Settings, setting
 from affray.engine.sheet import ANYWHERE, Ability, Bearer, Effect, Sheet, with_bonuses
 from affray.engine.state import Clock, FightState, Timed
-from affray.engine.system import DRAW, OPEN, System
+from affray.engine.system import DRAW, OPEN, Kit, System
 from affray.engine.tables import (
     Change,
     Samples,
@@ -108,6 +108,7 @@ __all__ = [
     "Item",
     "Keys",
     "Keyword",
+    "Kit",
     "Line",
     "Name",
     "Named",

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from affray.engine.actions import Action, Aim
 from affray.engine.commands import Command
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
+from affray.engine.keys import Keys
 from affray.engine.settings import Rule, Settings
 from affray.engine.sheet import Sheet
 
@@ -42,6 +43,14 @@ def _no_remarks(fight: AnyFight, me: Fighter) -> list[Event]:
     return []
 
 
+def _always_legal(fight: AnyFight, me: Fighter, action: Action) -> str:
+    return ""
+
+
+def _in_the_order_listed(fight: Any, me: Fighter) -> None:
+    fight.order.seat(fight, me, -me.id)
+
+
 def _whose_turn(fight: AnyFight) -> int:
     return fight.turn
 
@@ -56,6 +65,13 @@ def last_side_standing(fight: AnyFight) -> int:
     return side
 
 
+class Kit(NamedTuple):
+    """How a system is made anew for each game that an encounter describes, under `game`."""
+
+    keys: type[Keys]
+    make: Callable[[Any], System]
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class System:
     """A game. Its functions are plain Python, and most are also compiled."""
@@ -63,10 +79,12 @@ class System:
     name: str
     title: str
     author: str
-    rules: tuple[Rule, ...]
-    examples: Path  # a folder of encounters; `duel.toml` answers to the system's bare name
+    rules: tuple[Rule, ...] = ()
+    examples: Path  # an encounter, or a folder of them whose `duel.toml` answers to the bare name
+    kit: Kit | None = None
+    game: str = ""  # as JSON, the table that it was made from by a kit
 
-    settings: type[Settings]
+    settings: type[Settings] = Settings
     sheet: type[Sheet]
     state: type[AnyFight]
     commands: tuple[Command, ...]
@@ -83,7 +101,7 @@ class System:
     # Work out maximum health, pools and all else that follows from `me.stats`.
     derive: Hook
     # A fighter takes a place in the turn order, at the start or later.
-    join: Hook
+    join: Hook = _in_the_order_listed
     # A fighter has fallen or been taken out.
     leave: Hook = _nothing
     begin_turn: Hook = _nothing
@@ -100,7 +118,7 @@ class System:
     # (me, action): whom it may name.
     aim: Callable[[Any, Action], Aim]
     # (fight, me, action): why not, whoever the target is; "" if it may be done.
-    refusal: Callable[[Any, Any, Action], str]
+    refusal: Callable[[Any, Any, Action], str] = _always_legal
     # (fight, me, action, target): why not at that target, who is standing and on the right side.
     target_refusal: Callable[[Any, Any, Action, Any], str] = _no_objection
     # (fight, me, action): do what was not refused.

@@ -34,6 +34,7 @@ def survivors_file(bout: Bout, side: str | None = None) -> str:
     tables["rules"].pop("first_side")  # the next fight has other sides
     document = {
         "system": tables["system"],
+        "game": tables.get("game"),
         "rules": {key: value for key, value in tables["rules"].items() if value != unchanged[key]},
         "fighters": fighters,
     }

@@ -1,11 +1,11 @@
 """A system's keys and settings as rows, read from their one declaration."""
 
 import json
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, get_args
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 from affray.dice.formula import Formula
-from affray.engine.keys import Keys, Keyword
+from affray.engine.keys import Keys, Keyword, classes_in
 from affray.engine.settings import Mark, Settings
 from affray.engine.system import System
 
@@ -23,7 +23,7 @@ def keys_of(kind: type[Keys], defaults: Mapping[str, Any] | None = None) -> list
     keys = []
     for name, info in zip(kind.key_names(), kind.model_fields.values(), strict=True):
         default = None if info.is_required() else (defaults or {}).get(name, info.default)
-        held, extra = list(_classes_in(info.annotation)), info.json_schema_extra
+        held, extra = list(classes_in(info.annotation)), info.json_schema_extra
         help = info.description or ""
         for each in held:
             if issubclass(each, Keyword):
@@ -49,13 +49,6 @@ def settings_of(system: System) -> list[Key]:
     defaults = {name: value for name, value in tables.items() if isinstance(value, dict)}
     common = Settings.key_names()
     return sorted(keys_of(system.settings, defaults), key=lambda key: key.name in common)
-
-
-def _classes_in(hint: Any) -> Iterator[type]:
-    if isinstance(hint, type):
-        yield hint
-    for argument in get_args(hint):
-        yield from _classes_in(argument)
 
 
 def as_toml(value: object) -> str:

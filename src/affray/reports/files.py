@@ -8,14 +8,14 @@ from pathlib import Path
 from affray.errors import AffrayError
 
 
-def write_file(path: str | os.PathLike[str], text: str, replace: bool = False) -> Path:
+def write_file(path: str | os.PathLike[str], text: str | bytes, replace: bool = False) -> Path:
     file = Path(path)
     if os.path.lexists(file) and not (replace and file.is_file()):
         raise AffrayError("it already exists", "Give another name.", place=str(file))
     draft = file.resolve().parent / f".affray-{os.urandom(6).hex()}"
     try:
-        with draft.open("x", encoding="utf-8", newline="") as stream:
-            stream.write(text)
+        with draft.open("xb") as stream:
+            stream.write(text.encode() if isinstance(text, str) else text)
             stream.flush()
             os.fsync(stream.fileno())
         if file.exists():

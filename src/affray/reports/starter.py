@@ -1,14 +1,22 @@
 """What `new` writes: a system's example duel, with all else that it could say in comments."""
 
+import os
+import re
+from pathlib import Path
+
 from affray.encounter.loading import ROSTER_KEYS
 from affray.encounter.registry import examples_of
 from affray.engine.system import System
+from affray.errors import AffrayError
 from affray.reports.declaration import keys_of, settings_of
+from affray.reports.files import write_file
 from affray.reports.layout import paragraph
 
 
 def starter(system: System) -> str:
     duel = next(iter(examples_of(system).values())).read_text("utf-8")
+    if system.kit:
+        return duel
     fighters = duel[duel.index("[[fighters]]") :]
     lines = [
         "# An encounter. Change the fighters, and give it to `affray odds` or `affray run`.",
@@ -33,6 +41,20 @@ def starter(system: System) -> str:
             lines += ["", *paragraph(f"{key.help} ({mark})", "# ", "# ")]
             lines.append(f"# {key.name} = {key.default}")
     return "\n".join(lines) + "\n"
+
+
+def write_python_starter(file: Path) -> Path:
+    """With an encounter beside it. The system takes the file's name."""
+    if file.suffix.lower() != ".py" or not re.fullmatch(r"[^\W\d][\w-]*", file.stem):
+        fix = "Use one word and .py, as in my_game.py."
+        raise AffrayError("that is no name for a system", fix, place=str(file))
+    files = {each: file.with_suffix(each) for each in (".toml", ".py")}
+    for each in filter(os.path.lexists, files.values()):
+        raise AffrayError("it already exists", "Give another name.", place=str(each))
+    for suffix, each in files.items():
+        text = (Path(__file__).parent / "python_starter" / f"my_game{suffix}").read_text("utf-8")
+        write_file(each, text.replace("my_game", file.stem).replace("THIS_FILE", file.name))
+    return file
 
 
 def _comment(text: str) -> list[str]:

@@ -66,9 +66,7 @@ def test_best_chooses_alike_whatever_faces_are_to_come():
 
 def test_best_beats_the_default_tactic_in_a_team_fight_and_a_seed_repeats():
     def odds(jobs):
-        return affray.odds(
-            seated("micle:team", "heroes"), fights=12, effort=300, seed=1, jobs=jobs
-        )
+        return affray.odds(seated("micle:team", "heroes"), fights=12, effort=300, seed=1, jobs=jobs)
 
     best = odds(2)
     assert best.intervals["heroes"][0] > affray.odds("micle:team", fights=2000).wins["heroes"]

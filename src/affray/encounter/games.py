@@ -1,0 +1,47 @@
+"""The system that a document names, and the game that it brings for it."""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from affray.encounter.document import Document
+from affray.encounter.registry import find_system, system_names
+from affray.encounter.roster import Entry
+from affray.encounter.validating import validate
+from affray.engine.keys import Vocabulary
+from affray.engine.system import Kit, System
+from affray.errors import AffrayError
+from affray.words import listing
+
+_NEEDS_A_GAME = 'Write its rules under [game], or name their file with game = "rules.toml".'
+
+
+def system_in(document: Document) -> System:
+    top = Entry(document, (), "", document.tables)
+    with top.checking("system"):
+        if "system" not in top.table:
+            options = listing((f'system = "{name}"' for name in system_names()), "or")
+            raise AffrayError("'system' is missing", f"Begin the file with {options}.")
+        system = find_system(str(top.table["system"]))
+        if system.kit and "game" not in top.table:
+            raise AffrayError(f"a {system.name} encounter needs a game", _NEEDS_A_GAME)
+    game = top.table.get("game")
+    with top.checking("game"):
+        if game is not None and not system.kit:
+            raise AffrayError(f"{system.name} has its own rules", "Change them under [rules].")
+        if isinstance(game, str):
+            raise AffrayError("only a file can name another", "Give the game's tables here.")
+    if not system.kit:
+        return system
+    entry = Entry(document, ("game",), "game", game)  # type: ignore[arg-type]
+    if document.game:
+        entry = Entry(document.game, (), "", game)  # type: ignore[arg-type]
+    with entry.checking():
+        return _made(system.kit, json.dumps(game, default=str))
+
+
+@lru_cache(maxsize=32)
+def _made(kit: Kit, game: str) -> System:
+    table: Any = json.loads(game)
+    return replace(kit.make(validate(kit.keys, table, Vocabulary((), ()))), game=game)

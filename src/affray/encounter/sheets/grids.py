@@ -1,0 +1,124 @@
+"""A spreadsheet's cells, however it was saved."""
+
+import csv
+import io
+import re
+import zipfile
+from pathlib import Path
+from typing import NamedTuple
+
+from affray import limits
+from affray.encounter.text import decoded, read_bytes
+from affray.errors import AffrayError
+from affray.words import fold
+
+_MOST_UNPACKED = 10 * limits.FILE_BYTES
+_MOST_CELLS = 2_000_000
+_SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv, with no password."
+
+
+class Grid(NamedTuple):
+    title: str  # of a worksheet; "" if the file has only one
+    rows: list[list[object]]
+
+    @property
+    def header(self) -> int | None:
+        """The row with a heading `name`, below any title."""
+        named = (i for i, row in enumerate(self.rows) if "name" in (fold(str(c)) for c in row))
+        return next(named, None)
+
+
+def column_name(index: int) -> str:
+    return (column_name(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def read_grids(path: Path) -> list[Grid]:
+    """Those that have a header. What the file holds counts, not how its name ends."""
+    data = read_bytes(path, limits.FILE_BYTES)
+    if len(data) > limits.FILE_BYTES:
+        cause = f"the file is past the limit of {limits.FILE_BYTES // 10**6} MB"
+        raise AffrayError(cause, "Save the fighters in a file of their own.")
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise AffrayError("this is an old .xls file, or has a password", _SAVE_AGAIN)
+    grids = _worksheets(data) if data.startswith(b"PK") else [_delimited(decoded(data))]
+    if not (found := [grid for grid in grids if grid.header is not None]):
+        fix = "Put a row of headings above the fighters, with `name` among them."
+        raise AffrayError("no column is headed 'name'", fix)
+    return found
+
+
+def _delimited(text: str) -> Grid:
+    """By whichever mark splits the header into the most headings."""
+
+    def width(grid: Grid) -> int:
+        return 0 if grid.header is None else sum(map(bool, grid.rows[grid.header]))
+
+    grids, trouble = [], None
+    for mark in ",;\t|":
+        rows = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=mark != "\t")
+        try:
+            grids.append(Grid("", [list(row) for row in rows]))
+        except csv.Error as error:
+            trouble = AffrayError(
+                f"cannot read it: {error}", _SAVE_AGAIN, place=f"row {rows.line_num}"
+            )
+    if trouble and not grids:
+        raise trouble
+    return max(grids, key=width)
+
+
+def _worksheets(data: bytes) -> list[Grid]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        _expect_small(zipfile.ZipFile(io.BytesIO(data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = [book.get_sheet_by_name(name) for name in shown]
+        return [
+            Grid(sheet.name * (len(sheets) > 1), list(map(list, sheet.to_python(False))))
+            for sheet in sheets
+            if sheet.height
+        ]
+    except AffrayError:
+        raise
+    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError):
+        raise AffrayError("it is damaged, or is not a spreadsheet", _SAVE_AGAIN) from None
+
+
+def _expect_small(archive: zipfile.ZipFile) -> None:
+    """The reader makes room for every cell up to the farthest, and dies if it cannot."""
+    if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
+        cause = f"unpacked, it is past the limit of {_MOST_UNPACKED // 10**6} MB"
+        raise AffrayError(cause, "Save the fighters in a file of their own.")
+    for member in archive.namelist():
+        if member.endswith(".xml"):
+            rows, columns = _extent(archive.read(member))
+            if rows * columns > _MOST_CELLS:
+                cause = f"with a cell in row {rows:,} or column {columns:,}, it is past the limit"
+                raise AffrayError(f"{cause} of {_MOST_CELLS:,} cells", "Clear the stray cell.")
+
+
+def _extent(xml: bytes) -> tuple[int, int]:
+    rows = columns = 0
+    for letters, row in re.findall(
+        rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*[^/]>', xml
+    ):
+        place = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+        rows, columns = max(rows, int(row)), max(columns, place)
+    row = 0
+    for part in xml.split(b"<table:table-row")[
+        1:
+    ]:  # of an .ods file, which says how often to repeat
+        head, *cells = re.split(rb"<table:(?:covered-)?table-cell", part)
+        row, column = row + _repeats(head, b"rows"), 0
+        for cell in cells:
+            column += _repeats(cell, b"columns")
+            if b"value-type" in cell:
+                rows, columns = max(rows, row), max(columns, column)
+    return rows, columns
+
+
+def _repeats(tag: bytes, what: bytes) -> int:
+    said = re.match(rb'[^>]*number-%s-repeated="(\d{1,12})"' % what, tag)
+    return int(said[1]) if said else 1

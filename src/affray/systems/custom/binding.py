@@ -1,0 +1,195 @@
+"""From a game as it is written to its Book."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from affray.dice.formula import read_formula
+from affray.engine import AffrayError, Effect, Settings, Vocabulary
+from affray.engine.tables import read_rows
+from affray.systems.custom.book import NONE, Book, Deed, Op
+from affray.systems.custom.declaration import EffectKeys, GameKeys
+from affray.systems.custom.deeds import Deeds, index_of
+from affray.systems.custom.fighters import SLOTS, Build, as_number, read_build
+from affray.systems.custom.formulas import Formulas
+from affray.systems.custom.names import May, Names, Scope, at
+from affray.systems.custom.terms import Term
+from affray.words import fold
+
+_MOST_DECLARED = 200
+# The words that the referee has a use for, whatever the game.
+_NO_COMMANDS = [
+    "end",
+    "move",
+    "take",
+    "auto",
+    "gm",
+    "undo",
+    "redo",
+    "reroll",
+    "amend",
+    "reveal",
+    "help",
+    "show",
+    "post",
+    "log",
+    "odds",
+    "hint",
+    "dice",
+    "chances",
+    "quit",
+    "exit",
+]
+
+
+@dataclass(frozen=True, eq=False)
+class Bound:
+    """A game whose constants are still to be given."""
+
+    keys: GameKeys
+    build: Build
+    labels: tuple[str, ...]
+    book: Book
+
+    def with_constants(self, values: Mapping[str, int]) -> Book:
+        numbers = list(map(int, values.values()))
+        nodes = (
+            node._replace(op=Op.NUMBER, number=numbers[node.number])
+            if node.op == Op.CONSTANT
+            else node
+            for node in self.book.nodes
+        )
+        effects = (self._effect(name, keys, values) for name, keys in self.keys.effects.items())
+        return replace(self.book, nodes=tuple(nodes), effects=tuple(effects))
+
+    def _effect(self, name: str, keys: EffectKeys, constants: Mapping[str, int]) -> Effect:
+        def number(text: object) -> int:
+            try:
+                return read_formula(str(text), list(constants)).value([*constants.values()])
+            except AffrayError as error:
+                error.fix += " An effect takes numbers and constants; for more, use a trigger."
+                raise
+
+        words = Vocabulary((*self.build.stats,), self.labels, (*self.build.pools,))
+        table: dict[str, object] = {"name": name.replace("_", " "), "on": "self", "stun": keys.stun}
+        with at("effects", name):
+            with at("turns"):
+                table["turns"] = turns = keys.turns and number(keys.turns)
+                if turns and int(turns) < 0:
+                    raise AffrayError(f"it lasts {turns} turns", "Make it 0 or more.")
+            with at("tick"):
+                table["tick"] = number(keys.tick)
+            with at("bonus"):
+                table["bonus"] = read_rows(keys.bonus, words.stats, "stat", number)
+            with at("rolls"):
+                table["rolls"] = read_rows(keys.rolls, words.rolls, "roll", number)
+        return Effect.model_validate(table, context=words)
+
+
+def bind(game: GameKeys) -> Bound:
+    names = _names_in(game)
+    formulas = Formulas(names)
+    build = read_build(game, formulas)
+    pools, turns, add = list(build.pools), game.turns, formulas.add
+    rolling, alone = Scope(May.CHANGE | May.DICE), Scope(May.CHANGE)
+    if turns.timeline and turns.model_fields_set & {"order", "slots", "every_round"}:
+        cause = "a timeline takes the place of an order and of slots"
+        raise AffrayError(cause, "Leave out one or the other.", path=("turns", "timeline"))
+    order = None if fold(turns.order) == "listed" else turns.order
+    order_formula = add(order, ("turns", "order"), rolling, "initiative")
+
+    maker = Deeds(game, formulas, pools)
+    deeds = [maker.action(*each) for each in game.actions.items()]
+    deeds += [maker.reaction(*each) for each in game.reactions.items()]
+    deeds += [maker.trigger(*each) for each in game.triggers.items()]
+    learned = [action.learned for action in game.actions.values()]
+    damage, movement = game.damage, game.movement
+    taking = Scope(May.CHANGE | May.TARGET | May.DICE | May.AMOUNT, defends=True)
+    absorbers = (
+        index_of(name, pools, "pool", ("damage", "absorbed_by"))
+        for name in (damage.absorbed_by if damage else ())
+    )
+    book = Book(
+        order=order_formula,
+        timeline=add(turns.timeline, ("turns", "timeline"), rolling, "wait"),
+        budget=add(turns.actions, ("turns", "actions"), alone),
+        stride=add(movement.distance, ("movement", "distance"), alone) if movement else NONE,
+        move_cost=add(movement.cost, ("movement", "cost"), alone) if movement else NONE,
+        taken=add(damage.taken, ("damage", "taken"), taking, "soak") if damage else NONE,
+        out=add(game.out, ("out",), alone),
+        nodes=tuple(formulas.nodes),  # now that all formulas are in
+        steps=tuple(maker.steps),
+        dice=tuple(formulas.dice),
+        deeds=tuple(deeds),
+        actions=tuple(sorted(range(len(learned)), key=lambda deed: not learned[deed])),
+        triggers=tuple(range(len(deeds) - len(game.triggers), len(deeds))),
+        questions=tuple(maker.questions),
+        derived=tuple(build.derived),
+        health=build.stats.index("health"),
+        pools=tuple(build.pools.values()),
+        stacks=tuple(effect.stacks for effect in game.effects.values()),
+        values=len(maker.slots),
+        shared_values=maker.shared_values,
+        every_round=turns.every_round,
+        round_steps=turns.round_steps,
+        slots=NONE if turns.slots is None else pools.index(SLOTS),
+        absorbers=tuple(absorbers),
+        filters_damage=damage is not None,
+        has_free_actions=any(_may_be_free(deed, formulas) for deed in deeds[: len(learned)]),
+        has_cooldowns=any(deed.cooldown != NONE for deed in deeds),
+        formulas=formulas.written,
+        sayings=maker.sayings,
+    )
+    _expect_a_budget_of_its_own(book, formulas)
+    bound = Bound(game, build, tuple(formulas.labels or ["dice"]), book)
+    bound.with_constants({name: as_number(value) for name, value in game.constants.items()})
+    return bound
+
+
+def _names_in(game: GameKeys) -> Names:
+    """All but those of stats, derived values and pools."""
+    names, words = Names(), set(_NO_COMMANDS)
+    for kind, declared in game:
+        if isinstance(declared, dict) and len(declared) > _MOST_DECLARED:
+            cause = f"that is past the limit of {_MOST_DECLARED} {kind}"
+            raise AffrayError(cause, "Use fewer.", path=(kind,))
+    if not game.actions:
+        raise AffrayError("the game has no actions", "Add one.", path=("actions",))
+    for index, (name, value) in enumerate(game.constants.items()):
+        with at("constants", name):
+            names.claim(name, "a constant")
+            if name in Settings.key_names() or hasattr(Settings, name) or name in ("book", "bound"):
+                raise AffrayError(f"affray has a use of its own for '{name}'", "Use another name.")
+            as_number(value)
+            names.shared[name] = Term(Op.CONSTANT, number=index)
+    for index, name in enumerate(game.effects):
+        with at("effects", name):
+            names.claim(name, "an effect")
+            names.own[name] = Term(Op.EFFECT, number=index)
+    for name in map(fold, game.damage.types if game.damage else ()):
+        with at("damage", "types"):
+            names.claim(name, "a type of damage")
+            names.damage_types.append(name)
+    for kind in ("actions", "reactions", "triggers"):
+        for name in getattr(game, kind):
+            with at(kind, name):
+                if not (name[:1].isalpha() and name.replace("_", "").isalnum()) or len(name) > 80:
+                    raise AffrayError("that cannot be a command", "Use a word or a few.")
+                if name in words:
+                    raise AffrayError(f"there is a command '{name}' already", "Use another name.")
+                words.add(name)
+    return names
+
+
+def _may_be_free(deed: Deed, formulas: Formulas) -> bool:
+    cost = formulas.nodes[deed.cost]
+    return cost.op != Op.NUMBER or cost.number <= 0
+
+
+def _expect_a_budget_of_its_own(book: Book, formulas: Formulas) -> None:
+    waiting = [book.budget]
+    for formula in waiting:
+        for part in formulas.terms[formula].parts():
+            waiting += [formulas.live[part.number]] if part.op == Op.LIVE else []
+            if part.op == Op.ACTIONS:
+                cause = "it refers to itself, as `actions` is what is left of it"
+                raise AffrayError(cause, "Leave that out.", path=("turns", "actions"))
