@@ -6,6 +6,7 @@ Inlining everything is no faster and triples the wait; LLVM's own choice is a th
 import re
 from collections import Counter
 from collections.abc import Sequence
+from graphlib import TopologicalSorter
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -59,13 +60,23 @@ def _to_inline(parts: Sequence[Part]) -> dict[str, int]:
     """The functions to inline, each with its size once its own callees are."""
     calls = {part.name: re.findall(r'call i32 @"([^"]+)"', part.text) for part in parts}
     sites = Counter(callee for callees in calls.values() for callee in callees)
-    sizes: dict[str, int] = {}
-    waiting = set(calls)
-    for part in parts:
-        callees = calls[part.name]
-        size = part.text.count("\n  ") + sum(sizes.get(callee, 0) for callee in callees)
-        recursive = not waiting.isdisjoint(callees)
-        waiting.remove(part.name)
-        if not (part.out_of_line or recursive) and size * (sites[part.name] - 1) <= _GROWTH_BUDGET:
-            sizes[part.name] = size
+    apart, sizes = {part.name for part in parts if part.out_of_line}, dict[str, int]()
+    for part in parts:  # one function of each circle of calls is enough to keep apart
+        if part.name in _reached_from(part.name, calls, apart):
+            apart.add(part.name)
+    inner = {name: set(callees) - apart for name, callees in calls.items()}
+    lines = {part.name: part.text.count("\n  ") for part in parts}
+    for name in TopologicalSorter(inner).static_order():
+        size = lines.get(name, 0) + sum(sizes.get(callee, 0) for callee in calls.get(name, ()))
+        if name not in apart and size * (sites[name] - 1) <= _GROWTH_BUDGET:
+            sizes[name] = size
     return sizes
+
+
+def _reached_from(start: str, calls: dict[str, list[str]], apart: set[str]) -> set[str]:
+    reached, waiting = set[str](), [start]
+    while waiting:
+        new = set(calls.get(waiting.pop(), ())) - apart - reached
+        reached |= new
+        waiting += new
+    return reached

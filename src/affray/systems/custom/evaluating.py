@@ -21,7 +21,12 @@ class Thrown(Event):
 
 def amount_of(fight: Fight, me: Fighter, target: Fighter, formula: int) -> int:
     """A formula's result, which is to be kept or acted on."""
-    result = value(fight, me, target, formula)
+    is_a_sum = fight.rules.book.nodes[formula].op == Op.SUM  # as most are, so it is spared a call
+    result = _summed(fight, me, target, formula) if is_a_sum else value(fight, me, target, formula)
+    return _kept(fight, me, formula, result)
+
+
+def _kept(fight: Fight, me: Fighter, formula: int, result: int) -> int:
     if abs(result) > limits.NUMBER:
         raise _too_large(fight, me, formula)
     return int(result)
@@ -29,11 +34,28 @@ def amount_of(fight: Fight, me: Fighter, target: Fighter, formula: int) -> int:
 
 def own(fight: Fight, me: Fighter, formula: int, otherwise: int = 0) -> int:
     """The result of a formula that has no target, if the game has that formula."""
-    return otherwise if formula == NONE else amount_of(fight, me, me, formula)
+    return (
+        otherwise if formula == NONE else _kept(fight, me, formula, value(fight, me, me, formula))
+    )
 
 
 def holds(fight: Fight, me: Fighter, target: Fighter, formula: int) -> bool:
+    if formula != NONE and fight.rules.book.nodes[formula].op == Op.COMPARE:  # as most are
+        return _compared(fight, me, target, formula)
     return formula == NONE or value(fight, me, target, formula) != 0
+
+
+def _summed(fight: Fight, me: Fighter, target: Fighter, at: int) -> int:
+    nodes, total = fight.rules.book.nodes, 0
+    for part in range(nodes[at].first, nodes[at].first + nodes[at].operands):
+        total += nodes[part].sign * value(fight, me, target, part)
+    return total
+
+
+def _compared(fight: Fight, me: Fighter, target: Fighter, at: int) -> bool:
+    node = fight.rules.book.nodes[at]
+    lead = value(fight, me, target, node.first) - value(fight, me, target, node.first + 1)
+    return node.number & (ABOVE if lead > 0 else BELOW if lead < 0 else EQUAL) != 0
 
 
 def actions_left(fight: Fight, me: Fighter) -> int:
@@ -52,31 +74,27 @@ def value(fight: Fight, me: Fighter, target: Fighter, at: int) -> int:
     return _worked_out(fight, me, target, at)
 
 
+@out_of_line
 def _worked_out(fight: Fight, me: Fighter, target: Fighter, at: int) -> int:
-    book = fight.rules.book
-    node = book.nodes[at]
-    if node.op == Op.SUM:
-        total = 0
-        for part in range(node.first, node.first + node.operands):
-            total += book.nodes[part].sign * value(fight, me, target, part)
-        return total
-    if node.op == Op.COMPARE:
-        lead = value(fight, me, target, node.first) - value(fight, me, target, node.first + 1)
-        return 1 if node.number & (ABOVE if lead > 0 else BELOW if lead < 0 else EQUAL) else 0
+    node = fight.rules.book.nodes[at]
     if node.op >= Op.DICE:
         result = _roll(fight, me, target, at)
         fight.note(Thrown(at, result))
         return result
     if node.op >= Op.HEALTH:
         return _of_the_fight(fight, me, target, at)
-    if node.op >= Op.FLOOR:
-        return _rounded(node.op, _exactly(fight, me, target, node.first))
     return _combined(fight, me, target, at)
 
 
 @out_of_line
 def _combined(fight: Fight, me: Fighter, target: Fighter, at: int) -> int:
     node = fight.rules.book.nodes[at]
+    if node.op == Op.SUM:
+        return _summed(fight, me, target, at)
+    if node.op == Op.COMPARE:
+        return 1 if _compared(fight, me, target, at) else 0
+    if node.op >= Op.FLOOR:
+        return _rounded(node.op, _exactly(fight, me, target, node.first))
     result = value(fight, me, target, node.first)
     if node.op == Op.IF:
         return value(fight, me, target, node.first + (1 if result else 2))

@@ -74,7 +74,8 @@ def begin_turn(fight: Fight, me: Fighter) -> None:
 
 def end_turn(fight: Fight, me: Fighter) -> None:
     me.in_turn, fight.spent, fight.has_moved = False, 0, False
-    leave(fight, me)
+    if fight.asked != NOBODY:
+        leave(fight, me)
     occasion(fight, me, Moment.TURN_END)
     review(fight)
 
