@@ -66,7 +66,7 @@ def new(
     from affray import api
     from affray.reports.starter import write_python_starter
 
-    if system and system.lower().endswith(_FILES) and not (file or "").lower().endswith(_FILES):
+    if system and system.lower().endswith(_FILES) and not (file or "").lower().endswith(_FILES[2:]):
         system, file = file, system  # the file came first, or alone
     if (python or template) and (system not in (None, "custom") or (python and template)):
         raise AffrayError("that asks for two games", "Give a system, --template or --python.")
