@@ -3,7 +3,7 @@
 import time
 from statistics import mean
 
-from measuring import show, whole_command
+from measuring import SYSTEMS, show, whole_command
 
 import affray
 from affray.analysis.best.options import options, set_free
@@ -21,11 +21,11 @@ REAL_USE = 0.1  # times a fight
 
 def solving_gambits() -> None:
     rows = [("`solve`", "Seconds", "Peak MB", "States", "Kinds of action", "Gain for red", "Blue")]
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         name = f"{system}:gambit"
         whole_command("solve", name, "--set=rules.max_rounds=1")  # which compiles
         rows.append((f"`{name}`", "{:.1f} | {:.0f}".format(*whole_command("solve", name))))
-    for index, system in enumerate(affray.list_systems(), 1):
+    for index, system in enumerate(SYSTEMS, 1):
         best = affray.solve(f"{system}:gambit")
         kinds = {habit.command for habit in best.actions if habit.times >= REAL_USE}
         gains = [
@@ -66,7 +66,7 @@ def regret_of(name: str) -> tuple[float, float, float]:
 
 def searching_gambits() -> None:
     rows = [("Search plays both sides", "Regret, points a fight", "The default's", "ms a choice")]
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         regret, usual, milliseconds = regret_of(f"{system}:gambit")
         rows.append((f"`{system}:gambit`", f"{regret:.2f}", f"{usual:.1f}", f"{milliseconds:.0f}"))
     show(f"The search against the solved values, over {FIGHTS} fights", *rows)
@@ -74,7 +74,7 @@ def searching_gambits() -> None:
 
 def team_fights() -> None:
     rows = [("Fight", "Side", "By the default tactic", "By `best`", "95% interval")]
-    for name in (f"{system}:team" for system in affray.list_systems()):
+    for name in (f"{system}:team" for system in SYSTEMS):
         for side in affray.load(name).sides:
             usual = affray.odds(affray.load(name, {f"{side}.tactics": "default"}), seed=1)
             seated = affray.load(name, {f"{side}.tactics": "best"})

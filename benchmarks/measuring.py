@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
+SYSTEMS = ("adaptation", "celestial", "micle", "realms")
 ROUNDS = 3
 
 

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from measuring import show, whole_command
+from measuring import SYSTEMS, show, whole_command
 
 import affray
 
@@ -34,7 +34,7 @@ def _saved(system: str, entries: int, folder: Path) -> str:
 def one_step(folder: Path) -> None:
     os.environ["AFFRAY_DB"] = str(folder / "fights.db")
     rows = [("`fight do`, as a whole command", "Seconds at entry 10", "At entry 10,000", "Ratio")]
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         names = [_saved(system, entries, folder) for entries in (10, 10_000)]
         times: dict[str, list[float]] = {name: [] for name in names}
         for _ in range(_TRIES):

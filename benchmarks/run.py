@@ -11,7 +11,7 @@ from pathlib import Path
 import duel_loop
 from best_play import searching_gambits, solving_gambits, team_fights
 from lab import the_lab
-from measuring import DATA, best_of_each, show, whole_command
+from measuring import DATA, SYSTEMS, best_of_each, show, whole_command
 from refereeing import one_step
 from solving import against_icepool, exact_examples
 
@@ -40,7 +40,7 @@ def waiting_and_memory() -> None:
         rows.append((title, f"{seconds:.2f}", f"{megabytes:.0f}"))
 
     measure("`--help`", 5, "--help")
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         for how in ("--fights=1", "--exact"):
             duel = next(DATA.glob(f"{system}-*.toml"))
             quick = (duel, how, "--set=rules.max_rounds=1")
@@ -55,7 +55,7 @@ def against_hand_written_loops(folder: Path) -> None:
     subprocess.run(
         ["cc", "-O2", Path(__file__).with_name("duel.c"), "-o", folder / "duel"], check=True
     )
-    duel = affray.load(DUEL)
+    duel, custom = affray.load(DUEL), affray.load(Path(__file__).with_name("duel-custom.toml"))
 
     def in_c() -> float:
         return agreeing(*map(float, subprocess.check_output([folder / "duel"]).split()))
@@ -69,6 +69,7 @@ def against_hand_written_loops(folder: Path) -> None:
             "C loop": in_c,
             "affray, compiled": lambda: rate(duel, 1_000_000),
             "affray, compiled, two threads": lambda: rate(duel, 2_000_000, jobs=2),
+            "affray, compiled, as a custom game": lambda: rate(custom, 1_000_000),
             "plain Python loop": in_python,
             "affray, interpreted": lambda: rate(duel, 1_000, engine="interpreted"),
         }
@@ -90,7 +91,7 @@ def four_a_side(system: str) -> affray.Encounter:
 
 def each_system() -> None:
     rows = [("Fight", "Compiled, a second", "Interpreted, a second", "Ratio")]
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         fights = {"duel": (affray.load(system), 200), "four a side": (four_a_side(system), 30)}
         for title, (encounter, few) in fights.items():
             fast, slow = best_of_each(

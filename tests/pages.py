@@ -1,9 +1,8 @@
 """The reference half of each system's page. `python -m tests.pages` brings them up to date."""
 
-import affray
 from affray.encounter.registry import find_system
 from affray.reports.reference import reference
-from tests.staging import ROOT
+from tests.staging import ROOT, SYSTEMS
 
 MARKER = "<!-- From here on, `python -m tests.pages` writes this page from the declaration. -->"
 
@@ -62,5 +61,5 @@ def current(name):
 
 
 if __name__ == "__main__":
-    for system in affray.list_systems():
+    for system in SYSTEMS:
         page_of(system).write_text(current(system), "utf-8")

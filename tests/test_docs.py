@@ -11,15 +11,17 @@ import affray
 from affray.cli.saved import with_sheets_read_in
 from affray.referee.hand import POWERS
 from tests import pages
-from tests.staging import ROOT, command_line
+from tests.staging import ROOT, SYSTEMS, command_line
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIALS = [ROOT / "docs" / "your-game.md", ROOT / "docs" / "python-game.md"]
 
 
 def blocks(language):
     return [
         pytest.param(block, id=page.name)
         for page in PAGES
+        if page not in TUTORIALS
         for block in re.findall(rf"(?s)```{language}\n(.*?)```", page.read_text("utf-8"))
     ]
 
@@ -31,9 +33,28 @@ def untimed(text):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_console_shows_real_output(block, tmp_path):
     shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
+    expect_real_output(block, tmp_path)
+
+
+@pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
+def test_tutorial_works_step_by_step(page, tmp_path):
+    steps = re.findall(r"(?s)```(toml|py|console)\n(.*?)```", page.read_text("utf-8"))
+    assert len(steps) > 2
+    for language, block in steps:
+        if language == "toml":
+            with (tmp_path / "tavern.toml").open("a", encoding="utf-8") as file:
+                file.write(block)
+        elif language == "py":
+            assert block == (tmp_path / "my_game.py").read_text("utf-8")
+            assert block.count("\n") < 100
+        else:
+            expect_real_output(block, tmp_path)
+
+
+def expect_real_output(block, folder):
     for exchange in re.split(r"(?m)^\$ ", block)[1:]:
         command, shown = exchange.split("\n", 1)
-        done = command_line(*shlex.split(command)[1:], cwd=tmp_path)
+        done = command_line(*shlex.split(command)[1:], cwd=folder)
         assert done.returncode == 0, done.stderr
         assert untimed(done.stdout).startswith(untimed(shown).removesuffix("...\n"))
 
@@ -82,6 +103,6 @@ def test_every_public_name_is_there_and_in_the_manual():
     assert [name for name in affray.__all__ if not (getattr(affray, name) and name in manual)] == []
 
 
-@pytest.mark.parametrize("name", affray.list_systems())
+@pytest.mark.parametrize("name", SYSTEMS)
 def test_systems_page_has_current_tables(name):
     assert pages.page_of(name).read_text("utf-8") == pages.current(name), "python -m tests.pages"

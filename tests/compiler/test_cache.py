@@ -16,6 +16,7 @@ from affray.encounter.encounter import opening_of
 from affray.encounter.loading import build, open_document
 from affray.encounter.registry import examples_of, find_system
 from affray.engine.copying import Checkpoint
+from tests.staging import SYSTEMS
 
 PROGRAM = """
 from contextlib import contextmanager
@@ -87,7 +88,7 @@ def test_two_first_runs_at_once_both_answer(tmp_path):
     assert output(tmp_path) == "21"
 
 
-@pytest.mark.parametrize("name", affray.list_systems())
+@pytest.mark.parametrize("name", SYSTEMS)
 def test_no_stat_setting_tactic_or_size_of_fight_needs_another_kernel(name):
     first = affray.load(name).fighters[0]
     changes = [f"{first}.count=100", f"{first}.tactics=random", "rules.max_rounds=5"]

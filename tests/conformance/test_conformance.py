@@ -9,8 +9,7 @@ from affray.conformance import CHECKS, ConformanceError, random_samples
 from affray.encounter.registry import examples_of, find_system
 from affray.engine import Action
 from affray.engine.settings import Settings
-
-SYSTEMS = affray.list_systems()
+from tests.staging import SYSTEMS
 
 
 @cache

@@ -7,9 +7,7 @@ from markdown_it import MarkdownIt
 import affray
 from affray.encounter.registry import examples_of, find_system
 from affray.reports.layout import percent
-from tests.staging import DATA, micle_tables
-
-SYSTEMS = affray.list_systems()
+from tests.staging import DATA, SYSTEMS, micle_tables
 
 
 def story_with(name):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, Self, TypeVar, get_args, get_origin
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -70,31 +70,6 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _find_all(item, kind, (*path, index))
-
-
-class Holds(NamedTuple):
-    """The outline of what a key takes."""
-
-    table: type[Keys] | None = None  # by itself, or as each item of a list
-    is_list: bool = False
-    is_free_table: bool = False  # of numbers, by name
-
-
-def holdings(kind: type[Keys]) -> dict[str, Holds]:
-    found = {}
-    for name, info in zip(kind.key_names(), kind.model_fields.values(), strict=True):
-        table = next((each for each in classes_in(info.annotation) if issubclass(each, Keys)), None)
-        is_free = table is None and isinstance(info.default, dict)
-        is_list = isinstance(info.default, list) or get_origin(info.annotation) is tuple
-        found[name] = Holds(table, is_list and not is_free, is_free)
-    return found
-
-
-def classes_in(hint: Any) -> Iterator[type]:
-    if isinstance(hint, type):
-        yield hint
-    for argument in get_args(hint):
-        yield from classes_in(argument)
 
 
 def refuse_unknown(given: Mapping[str, Any], known: Sequence[str], noun: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from affray.encounter.sheets.grids import column_name
-from affray.engine.keys import Holds, holdings
+from affray.engine.outlines import Holds, holdings
 from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.reports.files import write_file

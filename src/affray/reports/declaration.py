@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from affray.dice.formula import Formula
-from affray.engine.keys import Keys, Keyword, classes_in
+from affray.engine.keys import Keys, Keyword
+from affray.engine.outlines import classes_in
 from affray.engine.settings import Mark, Settings
 from affray.engine.system import System
 

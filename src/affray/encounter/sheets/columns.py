@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from affray.encounter.document import folded
 from affray.encounter.overrides import read_value
-from affray.engine.keys import Holds, Keys, holdings
+from affray.engine.outlines import Holds, holdings
 from affray.engine.system import System
 from affray.errors import AffrayError, KeyPath
 from affray.words import fold, listing, plain, quoted
@@ -36,17 +36,17 @@ def column_for(heading: str, system: System) -> Column | None:
         return Column((fold(heading),), keys[fold(heading)])
     if column := next(_readings(words, keys), None):
         return column
-    homes = list(_homes(fold(heading), keys))
-    if len(homes) == 1 and fold(heading) in system.stats:  # such as STR, for abilities.STR
-        return homes[0]
-    meant = [".".join(map(str, home.path)) for home in homes]
-    if fold(heading) in system.stats:
-        meant += [f"{table}.{fold(heading)}" for table in system.free_stats]
+    tables = [key for key, holds in holdings(system.sheet).items() if holds.is_free_table]
+    is_a_stat = fold(heading) in map(fold, system.stats)
+    if is_a_stat and len(tables) == 1 and not any(_homes(fold(heading), keys)):
+        return Column((tables[0], fold(heading)), Holds())  # such as STR, for abilities.STR
+    meant = [*_homes(fold(heading), keys), *(f"{key}.{heading}" for key in tables if is_a_stat)]
     meant += get_close_matches(fold(heading), keys, n=1, cutoff=0.8)
     meant += [key for key in keys if len(heading) == 3 and key.startswith(fold(heading))]
-    inner = [key for key, holds in keys.items() if holds.table and _starts(words, key)]
-    if meant or (inner and len(words) > 1 and not words[-1].startswith("note")):
-        meant = meant or [_example(inner[0], keys[inner[0]])]
+    for key, holds in keys.items():
+        if holds.table and _starts(words, key) and not (meant or words[-1].startswith("note")):
+            meant = [f"{key}{'.1' * holds.is_list}.{each}" for each in holdings(holds.table)]
+    if meant:
         fix = f"Head it {listing(map(quoted, meant), 'or')}; or if it is a note, start it with #."
         raise AffrayError(f"it is not clear what {quoted(heading)} is", fix)
     return None
@@ -81,20 +81,11 @@ def _readings(words: Sequence[str], keys: dict[str, Holds]) -> Iterator[Column]:
                 yield inner._replace(path=(*path, *inner.path))
 
 
-def _homes(name: str, keys: dict[str, Holds]) -> Iterator[Column]:
+def _homes(name: str, keys: dict[str, Holds]) -> Iterator[str]:
+    """The headings of the inner keys of this name."""
     for key, holds in keys.items():
-        inner = holdings(holds.table) if holds.table else {}
-        if name in inner:
-            yield (
-                Column((key, *[1] * holds.is_list, name), inner[name])
-                if holds.is_list
-                else Column((key, name), inner[name])
-            )
-
-
-def _example(key: str, holds: Holds) -> str:
-    table: type[Keys] = holds.table or Keys
-    return f"{key}{'.1' * holds.is_list}.KEY', where KEY is '{listing(holdings(table), 'or')}"
+        if holds.table and name in holdings(holds.table):
+            yield f"{key}{'.1' * holds.is_list}.{name}"
 
 
 def value_in(cell: object, column: Column) -> object:
