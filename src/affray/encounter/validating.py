@@ -5,6 +5,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from affray.engine.keys import Keys, Vocabulary
+from affray.engine.sheet import Sheet
 from affray.errors import AffrayError
 from affray.words import quoted
 
@@ -29,8 +30,12 @@ def validate(kind: type[K], table: object, vocabulary: Vocabulary) -> K:
     if problem["type"] == "missing":
         raise AffrayError(f"'{path[-1]}' is missing", f"Add {path[-1]} = ...", path=path[:-1])
     if problem["type"] == "tuple_type" and isinstance(problem["input"], dict):
-        fix = f"Use double brackets, as in [[fighters.{path[-1]}]], or put [ ] around the table."
+        home = "fighters" if issubclass(kind, Sheet) else ".."
+        fix = f"Use double brackets, as in [[{home}.{path[-1]}]], or put [ ] around the table."
         raise AffrayError("this is one table, and should be a list of them", fix, path=path)
+    if problem["type"] == "dict_type" and isinstance(problem["input"], list):
+        fix = f"Give each a table under its name, in single brackets: [...{path[-1]}.NAME]."
+        raise AffrayError("this is a list, and should be a table", fix, path=path)
     if expected := _EXPECTED.get(problem["type"].partition("_")[0]):
         raise AffrayError(
             f"{quoted(problem['input'])} is not {expected[0]}", expected[1], path=path

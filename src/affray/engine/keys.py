@@ -64,9 +64,11 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
     if isinstance(value, Keys):
         for name, info in type(value).model_fields.items():
             yield from _find_all(getattr(value, name), kind, (*path, info.alias or name))
-        for name, member in vars(type(value)).items():
-            if isinstance(member, cached_property) and isinstance(getattr(value, name), kind):
-                yield path, getattr(value, name)
+        for name, member in (each for base in type(value).__mro__ for each in vars(base).items()):
+            if isinstance(member, cached_property):
+                held = getattr(value, name)
+                found = held if isinstance(held, tuple) else (held,)
+                yield from ((path, each) for each in found if isinstance(each, kind))
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _find_all(item, kind, (*path, index))

@@ -105,6 +105,7 @@ def test_arithmetic_is_that_of_fractions(example):
         ("actions.hit.apply = 'burnt'", "no effect called 'burnt'"),
         ("actions.hit.outcomes = [{}, { if = 1 }]", "this can never happen"),
         ("actions.hit = { table = 1, outcomes = [{ on = '9..7' }] }", "'9..7' is no row"),
+        ("actions.hit = { table = 1, outcomes = [{ on = '..9' }, { on = 7 }] }", "overlaps"),
         ("actions.hit.stop = true", "nothing to stop"),
         ("reactions.r.reactions = ['r']", "only an action can be reacted to"),
         ("triggers.t.damage = 1", "either `on` or `when`"),

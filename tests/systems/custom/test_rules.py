@@ -306,3 +306,37 @@ def test_only_a_file_can_name_a_file_and_it_is_never_run(tmp_path):
     assert "cannot read" in error_from(tmp_path / "fight.toml").cause
     assert "only a file" in error_from(tables("") | {"game": str(tmp_path / "rules.py")}).cause
     assert not (tmp_path / "ran").exists()
+
+
+def test_one_targets_reaction_leaves_a_shared_roll_as_it_was_for_the_next():
+    rules = """
+        pools.heat = { size = 9, start = 0 }
+        reactions.duck.rolls.harm = "harm / 2"
+        [actions.hit]
+        target = "enemies"
+        rolls_once.harm = 8
+        self_once.gain.heat = "harm / 4"
+        reactions = "duck"
+        damage = "harm"
+    """
+    fight = custom(rules, {}, {}, {})
+    fight.do("A: hit; B: duck; C: duck")
+    assert (healths(fight), fight.pool("A", "heat")) == ([20, 16, 16], 2)
+
+
+def test_game_master_can_give_one_of_the_games_effects():
+    fight = custom("effects.asleep = { turns = 1, stun = true }")
+    fight.do("gm effect B asleep; A: hit")
+    assert (fight.chooser, fight.effects("B")) == ("A", [])
+
+
+def test_stat_can_be_a_word_and_outcomes_share_a_type():
+    rules = """
+        stats.element = ["plain", "fire", "Dry grass"]
+        damage = { types = "fire", taken = "amount * (1 + (fire and element = 'dry grass'))" }
+        actions.hit = { type = "fire", outcomes = [{ damage = 4 }] }
+    """
+    fight = custom(rules, {}, {"element": "Dry Grass"})
+    assert "dry_grass element" in fight.told("A: hit; B: hit")
+    assert healths(fight) == [16, 12]
+    assert error_from(tables(rules, {"element": "fir"})).fix == "Did you mean 'fire'?"

@@ -13,7 +13,7 @@ from affray.systems.custom.fighters import SLOTS, Build, as_number, read_build
 from affray.systems.custom.formulas import Formulas
 from affray.systems.custom.names import May, Names, Scope, at
 from affray.systems.custom.terms import Term
-from affray.words import fold
+from affray.words import fold, quoted
 
 _MOST_DECLARED = 200
 # The words that the referee has a use for, whatever the game.
@@ -66,8 +66,8 @@ class Bound:
             try:
                 return read_formula(str(text), list(constants)).value([*constants.values()])
             except AffrayError as error:
-                error.fix += " An effect takes numbers and constants; for more, use a trigger."
-                raise
+                fix = "An effect takes numbers and constants; for dice or stats, use a trigger."
+                raise AffrayError(f"{quoted(text)} is not a fixed number", fix) from error
 
         words = Vocabulary((*self.build.stats,), self.labels, (*self.build.pools,))
         table: dict[str, object] = {"name": name.replace("_", " "), "on": "self", "stun": keys.stun}
@@ -81,7 +81,7 @@ class Bound:
             with at("bonus"):
                 table["bonus"] = read_rows(keys.bonus, words.stats, "stat", number)
             with at("rolls"):
-                table["rolls"] = read_rows(keys.rolls, words.rolls, "roll", number)
+                table["rolls"] = read_rows(keys.rolls, words.rolls, "roll of dice", number)
         return Effect.model_validate(table, context=words)
 
 
@@ -138,6 +138,7 @@ def bind(game: GameKeys) -> Bound:
         has_cooldowns=any(deed.cooldown != NONE for deed in deeds),
         formulas=formulas.written,
         sayings=maker.sayings,
+        words={build.stats.index(name): dict(enumerate(names.words)) for name in build.words},
     )
     _expect_a_budget_of_its_own(book, formulas)
     bound = Bound(game, build, tuple(formulas.labels or ["dice"]), book)
@@ -157,7 +158,11 @@ def _names_in(game: GameKeys) -> Names:
     for index, (name, value) in enumerate(game.constants.items()):
         with at("constants", name):
             names.claim(name, "a constant")
-            if name in Settings.key_names() or hasattr(Settings, name) or name in ("book", "bound"):
+            if (
+                name in Settings.key_names()
+                or hasattr(Settings, name)
+                or name in ("book", "bound", "effects")
+            ):
                 raise AffrayError(f"affray has a use of its own for '{name}'", "Use another name.")
             as_number(value)
             names.shared[name] = Term(Op.CONSTANT, number=index)

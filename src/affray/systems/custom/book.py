@@ -13,7 +13,7 @@ from affray.systems.custom.declaration import Refill, Whom
 
 NONE = -1
 MOST_COUNTED = 30  # dice, in `(count)d6`
-AMOUNT, DAMAGE_TYPE, FIRED = range(3)  # the values that every game has, before its named ones
+AMOUNT, DAMAGE_TYPE, FIRED, FIRST_SHARED = range(4)  # places among a fight's values
 BELOW, EQUAL, ABOVE = 1, 2, 4
 
 
@@ -176,7 +176,7 @@ class Book:
     pools: tuple[PoolRule, ...]
     stacks: tuple[bool, ...]  # by effect
     values: int
-    shared_values: int  # the first so many last from one target to the next
+    shared_values: int  # so many are kept as they were rolled, for each target to start from
 
     order: int  # this and the next are formulas
     timeline: int
@@ -196,6 +196,7 @@ class Book:
     # These are only for sentences and errors.
     formulas: dict[int, Written]  # by first node
     sayings: dict[int, Written]  # by step
+    words: dict[int, dict[int, str]]  # by stat, for those that are words
 
     effects: tuple[Effect, ...] = ()  # once the constants are known
 

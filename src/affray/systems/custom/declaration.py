@@ -10,7 +10,11 @@ from affray.engine.keys import read_line
 
 
 def _as_text(value: object) -> str:
-    return f"{value:f}" if isinstance(value, float) else read_line(_as_number(value))
+    return (
+        f"{value:f}".rstrip("0").rstrip(".")
+        if isinstance(value, float)
+        else read_line(_as_number(value))
+    )
 
 
 def _as_number(value: object) -> object:
@@ -98,7 +102,7 @@ class EffectKeys(Keys):
 
 class Changes(Keys):
     damage: Text | None = key("Health to take away.", None)
-    type: Name | None = key("The type of that damage.", None)
+    type: Name | None = key("The type of that damage, and of any in its outcomes.", None)
     heal: Text | None = key("Health to give back.", None)
     gain: dict[str, Text] = key("What pools gain, or lose if negative.", {})
     remove: Names = key("Effects to end.", [])
@@ -141,6 +145,7 @@ class ActionKeys(ReactionKeys):
     target: Whom = key("Whom it falls on.", "enemy")
     range: Text | None = key("How far it reaches. Without this, anywhere.", None)
     rolls_once: dict[str, Text] = key("Named rolls that all of its targets share.", {})
+    self_once: Changes | None = key("Changes to oneself, made once before any target.", None)
     delay: Text | None = key("Steps added to the wait for the next turn, on a timeline.", None)
 
 
@@ -153,7 +158,9 @@ class GameKeys(Keys):
     name: Line = key("What the game is called.", "A game of your own")
     author: Line = key("Whose rules they are.", "its author")
     constants: dict[str, Any] = key("Numbers that `[rules]`, `--set` and `sweep` can change.", {})
-    stats: dict[str, Any] = key("The keys of a sheet, each with its default: a number or dice.", {})
+    stats: dict[str, Any] = key(
+        "The keys of a sheet, each with its default, or with its words.", {}
+    )
     derived: dict[str, Text] = key("Values that follow from others.", {})
     pools: dict[str, Annotated[PoolKeys, _under("size")]] = key("Things to spend.", {})
     turns: TurnKeys = key("Who acts when, and how much.", {})

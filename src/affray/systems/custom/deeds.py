@@ -6,7 +6,17 @@ from dataclasses import dataclass, field, replace
 
 from affray.engine import AffrayError, Aim
 from affray.errors import KeyPath
-from affray.systems.custom.book import FIRED, NONE, Deed, Do, Op, Price, Question, Step, Written
+from affray.systems.custom.book import (
+    FIRST_SHARED,
+    NONE,
+    Deed,
+    Do,
+    Op,
+    Price,
+    Question,
+    Step,
+    Written,
+)
 from affray.systems.custom.declaration import (
     ActionKeys,
     Block,
@@ -26,6 +36,12 @@ from affray.words import fold, plain, quoted, suggest
 
 _IN_A_DEED = May.CHANGE | May.TARGET | May.DICE
 _AIMS = {Whom.ENEMY: Aim.ENEMY, Whom.ALLY: Aim.ALLY}
+_DECLARED_UNDER = {
+    "pool": "pools",
+    "effect": "effects",
+    "reaction": "reactions",
+    "type of damage": "damage.types",
+}
 _ROW = re.compile(r"(-?\d+)|(-?\d+)? ?(?:\.\.|…) ?(-?\d+)?|(\d+) ?- ?(\d+)|(-?\d+) ?\+")
 
 
@@ -41,7 +57,7 @@ def _named_in(block: Block) -> list[str]:
 
 def index_of(name: str, known: Sequence[str], noun: str, place: KeyPath) -> int:
     if fold(name) not in known:
-        fix = suggest(name, known) or "Declare it."
+        fix = suggest(name, known) or f"Declare it, under {_DECLARED_UNDER[noun]}."
         raise AffrayError(f"there is no {noun} called {quoted(name)}", fix, path=place)
     return known.index(fold(name))
 
@@ -66,8 +82,9 @@ class Deeds:
         blocks = [*game.actions.values(), *game.reactions.values()]
         others = sorted({name for block in blocks for name in _named_in(block)} - set(once))
         own = sorted({(t, name) for t, block in game.triggers.items() for name in _named_in(block)})
-        self.slots = [*[("", "")] * (FIRED + 1), *(("", n) for n in (*once, *others)), *own]
-        self.shared_values, self._owner = FIRED + 1 + len(once), ""
+        unnamed = [("", "")] * (FIRST_SHARED + len(once))  # with a copy of each that is shared
+        self.slots = [*unnamed, *(("", name) for name in (*once, *others)), *own]
+        self.shared_values, self._owner = len(once), ""
 
     def action(self, name: str, keys: ActionKeys) -> Deed:
         place, once = ("actions", name), NONE
@@ -75,12 +92,11 @@ class Deeds:
         if keys.delay is not None and self.game.turns.timeline is None:
             fix = "Give turns.timeline, or leave this out."
             raise AffrayError("there is no timeline", fix, path=(*place, "delay"))
-        for each in set(keys.rolls_once) & set(_named_in(keys)):
-            cause = f"'{each}' is shared by all targets, so it cannot be named again"
-            raise AffrayError(cause, "Use another name.", path=(*place, "rolls_once", each))
-        if keys.rolls_once:
+        if keys.rolls_once or keys.self_once:
             once = len(self.steps)
             shared = self._name(keys.rolls_once, (*place, "rolls_once"), scope.without(May.TARGET))
+            if keys.self_once:
+                self._change(keys.self_once, (*place, "self_once"), shared, True)
             self.steps.append(Step(Do.FINISH))
             scope = replace(scope, values=shared.values)
         alone = Scope(May.CHANGE)
@@ -178,19 +194,21 @@ class Deeds:
     def _outcomes(self, block: Block, place: KeyPath, scope: Scope) -> None:
         first, pure = len(self.steps), scope.without(May.DICE)
         self.formulas.add(block.table, (*place, "table"), pure)
+        rows: list[tuple[float, float]] = []
         for index, outcome in enumerate(block.outcomes):
             where = (*place, "outcomes", index)
             if index and self.steps[-1].formula == NONE:
                 fix = "Put the outcome that has no condition last."
                 raise AffrayError("this can never happen", fix, path=where)
             with at(*where, "on"):
-                text = _condition_of(outcome, block.table)
+                text = _condition_of(outcome, block.table, rows)
             self.sayings[len(self.steps)] = Written(place_of(where), outcome.name or "", ())
             condition = self.formulas.add(text, (*where, "if"), pure)
             unmet = self.steps[-1].formula if index and condition == NONE else NONE
             self.steps.append(Step(Do.OUTCOME, condition, is_named=bool(outcome.name), unmet=unmet))
         self.steps.append(Step(Do.STOP if block.stop else Do.FINISH))
         for index, outcome in enumerate(block.outcomes):
+            outcome = outcome.model_copy(update={"type": outcome.type or block.type})
             start = self._block(outcome, (*place, "outcomes", index), scope)
             self.steps[first + index] = self.steps[first + index]._replace(which=start)
 
@@ -232,9 +250,6 @@ class Deeds:
         kind, types, effects = 0, self.formulas.names.damage_types, list(self.game.effects)
         if keys.type is not None:
             kind = 1 + index_of(keys.type, types, "type of damage", (*place, "type"))
-            if keys.damage is None:
-                fix = "Put it beside `damage`."
-                raise AffrayError("there is no damage here", fix, path=(*place, "type"))
         if keys.damage is not None:
             add(Do.DAMAGE, keys.damage, "damage", which=kind, title="damage")
             self.formulas.retitle(self.steps[-1].formula, f"{keys.type or ''} damage".strip())
@@ -252,7 +267,10 @@ class Deeds:
             add(Do.PUT_OUT, None)
 
 
-def _condition_of(outcome: OutcomeKeys, table: str | None) -> str | None:
+def _condition_of(
+    outcome: OutcomeKeys, table: str | None, rows: list[tuple[float, float]]
+) -> str | None:
+    """`rows` are the spans of the table that are taken so far."""
     if outcome.on is None:
         return outcome.condition
     if table is None:
@@ -263,6 +281,12 @@ def _condition_of(outcome: OutcomeKeys, table: str | None) -> str | None:
     )
     if not (low or high) or (low and high and float(low) > float(high)):
         raise AffrayError(f"{quoted(outcome.on)} is no row", 'Write 7, "7..9", "..6" or "10..".')
+    span = float(low or "-inf"), float(high or "inf")
+    if any(span[0] <= end and start <= span[1] for start, end in rows):
+        raise AffrayError(
+            f"{quoted(outcome.on)} overlaps an earlier row", "Give each total one row."
+        )
+    rows += [span] * (outcome.condition is None)
     table = table if re.fullmatch(r"[\w.]+", table) else f"({table})"
     tests = [f"{table} >= {low}"] * bool(low) + [f"{table} <= {high}"] * bool(high)
     tests = [f"{table} = {low}"] if low == high else tests

@@ -47,12 +47,15 @@ class Filled(Event):
         owners = frozenset([self.who.id] * span.is_mine + [self.target.id] * span.is_theirs)
         if span.node in (ME, TARGET):
             return _Blank(span, (self.who if span.node == ME else self.target).name, owners)
-        if fight.rules.book.nodes[span.node].op >= Op.DICE:
+        node = fight.rules.book.nodes[span.node]
+        if node.op >= Op.DICE:
             return _Blank(span, thrown.get(span.node), owners)
         try:
-            return _Blank(span, int(value(fight, self.who, self.target, span.node)), owners)
+            number = int(value(fight, self.who, self.target, span.node))
         except AffrayError:  # in a part that the rules had no need of
             return _Blank(span, None, owners)
+        words = fight.rules.book.words.get(node.number, {}) if node.op == Op.STAT else {}
+        return _Blank(span, words.get(number, number), owners)
 
     @property
     def is_bare(self) -> bool:

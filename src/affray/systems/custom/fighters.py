@@ -5,13 +5,14 @@ from graphlib import CycleError, TopologicalSorter
 
 from affray.dice.sheet_dice import read_dice
 from affray.engine import AffrayError
-from affray.engine.keys import read_number
+from affray.engine.keys import read_name, read_number
 from affray.errors import KeyPath
 from affray.systems.custom.book import Do, Op, PoolRule, Step
 from affray.systems.custom.declaration import GameKeys, PoolKeys
 from affray.systems.custom.formulas import Formulas
 from affray.systems.custom.names import May, Scope, at, changes
 from affray.systems.custom.terms import Term, cleaned
+from affray.words import fold
 
 SLOTS = "slots"
 _ON_EVERY_SHEET = ("name", "side", "position", "count", "tactics", "wounds", "spent", "knows")
@@ -21,6 +22,7 @@ _ON_EVERY_SHEET = ("name", "side", "position", "count", "tactics", "wounds", "sp
 class Build:
     numbers: dict[str, int] = field(default_factory=dict)  # on the sheet, with their defaults
     dice: dict[str, str] = field(default_factory=dict)  # likewise
+    words: dict[str, dict[str, int]] = field(default_factory=dict)  # each with its number
     stats: list[str] = field(default_factory=list)  # the numbers, then all that is derived
     pools: dict[str, PoolRule] = field(default_factory=dict)
     derived: list[Step] = field(default_factory=list)
@@ -50,7 +52,7 @@ def read_build(game: GameKeys, formulas: Formulas) -> Build:
             _claim(formulas, build, name, "a stat")
             if name in _ON_EVERY_SHEET:
                 raise AffrayError(f"every sheet has a '{name}' already", "Use another name.")
-            _add_stat(build, name, default)
+            _add_stat(build, names.words, name, default)
     for place, name, _ in derived:
         with at(*place):
             _claim(formulas, build, name, "a derived value")
@@ -81,16 +83,21 @@ def _claim(formulas: Formulas, build: Build, name: str, kind: str) -> None:
         raise AffrayError("health is given twice", "Keep one.")
 
 
-def _add_stat(build: Build, name: str, default: object) -> None:
-    if isinstance(default, str) and "d" in default.lower() and name != "health":
-        try:
+def _add_stat(build: Build, words: list[str], name: str, default: object) -> None:
+    try:
+        if isinstance(default, str) and "d" in default.lower() and name != "health":
             build.dice[name] = str(read_dice(default))
-        except AffrayError as error:
-            error.fix += " A formula goes under derived."
-            raise
-    else:
-        build.numbers[name] = as_number(default)
-        build.stats.append(name)
+            return
+        if isinstance(default, list) and default and name != "health":
+            own = [fold(read_name(word)) for word in default]
+            words += (word for word in dict.fromkeys(own) if word not in words)
+            build.words[name] = {word: words.index(word) for word in own}
+        else:
+            build.numbers[name] = as_number(default)
+    except AffrayError as error:
+        error.fix += ' A formula goes under derived, and words in a list: ["fire", "ice"].'
+        raise
+    build.stats.append(name)
 
 
 def _derive(

@@ -1,5 +1,6 @@
 """Making a System of a game that a user has written."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,7 +39,7 @@ _ABOUT = Rule(
 
 def _read_by(read: Any) -> Any:
     """Compiled code sees no key of this type, so all games look alike to it."""
-    return Annotated[Any, BeforeValidator(read)]
+    return Annotated[Any, BeforeValidator(lambda given: read(given))]
 
 
 def make(game: GameKeys) -> System:
@@ -85,6 +86,10 @@ def _number(value: object) -> int:
     return word in ("true", "yes") if word in ("true", "yes", "false", "no") else as_number(value)
 
 
+def _one_of(words: list[str], given: object) -> str:
+    return words[index_of(read_line(given), words, "choice", ())]
+
+
 def _subclass(base: Any, bound: Bound, fields: dict[str, Any]) -> Any:
     kind = create_model(base.__name__, __base__=base, __module__=base.__module__, **fields)
     kind.bound = bound
@@ -114,8 +119,13 @@ def _sheet(bound: Bound) -> Any:
 
     keys: dict[str, Any] = {name: (_number, n, "A number.") for name, n in build.numbers.items()}
     keys |= {name: (dice, text, "Dice.") for name, text in build.dice.items()}
-    if learned:
-        keys["knows"] = known, [], f"A list from: {', '.join(learned)}."
+    for name, words in build.words.items():
+        keys[name] = partial(_one_of, [*words]), next(iter(words)), f"One of: {', '.join(words)}."
+    keys["knows"] = (
+        known,
+        [],
+        f"A list from: {', '.join(learned) or 'nothing, as none is learned'}.",
+    )
     fields = {
         state.field_for(name): (_read_by(read), Field(default, alias=name, description=help))
         for name, (read, default, help) in keys.items()

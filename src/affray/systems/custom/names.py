@@ -10,7 +10,7 @@ from affray import limits
 from affray.engine import AffrayError
 from affray.systems.custom.book import AMOUNT, DAMAGE_TYPE, EQUAL, Op
 from affray.systems.custom.terms import WORDS, Term, is_dice
-from affray.words import quoted, suggest
+from affray.words import fold, quoted, suggest
 
 _OWNERS = ("me", "self", "target", "attacker", "defender")
 _OF_A_FIGHTER = {"health": Op.HEALTH, "allies": Op.ALLIES, "enemies": Op.ENEMIES}
@@ -53,6 +53,7 @@ class Names:
     own: dict[str, Term] = field(default_factory=dict)  # those of a fighter
     shared: dict[str, Term] = field(default_factory=dict)
     damage_types: list[str] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)  # that stats can be. Each stands for its place
     _kinds: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -73,6 +74,10 @@ class Names:
             raise AffrayError(f"'{name}' is already {self._kinds[name]}", "Use another name.")
 
     def look_up(self, word: str, scope: Scope) -> Term:
+        if word.startswith("'"):
+            if fold(word[1:-1]) not in self.words:
+                raise AffrayError(f"no stat can be {word}", suggest(word[1:-1], self.words))
+            return Term(Op.NUMBER, number=self.words.index(fold(word[1:-1])))
         owner, _, name = word.rpartition(".")
         if owner and owner not in _OWNERS:
             raise AffrayError(f"there is nobody called '{owner}'", suggest(owner, _OWNERS))
@@ -108,6 +113,8 @@ class Names:
         if name == "amount" or name in self.damage_types:
             fix = "Use it in damage.taken, or in a trigger on a hit or on damage."
             raise AffrayError(f"'{name}' has no meaning here", fix)
+        if name in self.words:
+            raise AffrayError(f"'{name}' is a word", f"Put it in single quotes: '{name}'.")
         if name == "round":
             fix = 'Count rounds in a pool, with a trigger on "round end".'
             raise AffrayError("rules cannot read the round", fix)

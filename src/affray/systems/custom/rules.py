@@ -1,7 +1,7 @@
 """A choice: an action, a move, the end of the turn; or a defender's reaction."""
 
 from affray.engine import NOBODY, Action, Aim, Way, cannot_go, cannot_move, move, out_of_line
-from affray.systems.custom.book import NONE, Deed
+from affray.systems.custom.book import FIRST_SHARED, NONE, Deed
 from affray.systems.custom.declaration import Whom
 from affray.systems.custom.evaluating import actions_left, own
 from affray.systems.custom.events import Reached, Reacted, Used
@@ -134,8 +134,10 @@ def _act(fight: Fight, me: Fighter, action: Action) -> None:
     if deed.once != NONE:
         resolve(fight, me, me, deed.once)
     if deed.whom > Whom.SELF:
-        fight.doing = which
-    else:
+        fight.doing, shared = which, fight.rules.book.shared_values
+        for kept in range(FIRST_SHARED, FIRST_SHARED + shared):
+            fight.values[kept] = fight.values[kept + shared]
+    elif me.standing:
         resolve(fight, me, target, deed.start)
 
 
@@ -151,7 +153,9 @@ def _reach_the_rest(fight: Fight, me: Fighter) -> None:
         other = fight.fighters[fight.next_target]
         fight.next_target += 1
         if falls_on(fight, me, other, deed):
-            forget_values(fight, book.shared_values)
+            forget_values(fight, FIRST_SHARED + book.shared_values)
+            for kept in range(FIRST_SHARED, FIRST_SHARED + book.shared_values):
+                fight.values[kept + book.shared_values] = fight.values[kept]
             fight.note(Reached(other))
             resolve(fight, me, other, deed.start)
 

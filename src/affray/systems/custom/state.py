@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from affray import engine
 from affray.dice.sheet_dice import read_dice
-from affray.engine import NOBODY, Aim, Dice, Initiative, Slots, Timeline
+from affray.engine import NOBODY, Aim, Dice, Effect, Initiative, Slots, Timeline
 from affray.systems.custom.binding import Bound
 from affray.systems.custom.book import NONE, Book
 
@@ -18,6 +18,11 @@ class Settings(engine.Settings):
     def book(self) -> Book:
         constants = self.bound.keys.constants
         return self.bound.with_constants({name: int(getattr(self, name)) for name in constants})
+
+    @cached_property
+    def effects(self) -> tuple[Effect, ...]:
+        """Where a game master's `effect` looks for them."""
+        return self.book.effects
 
 
 class Sheet(engine.Sheet):
@@ -37,7 +42,7 @@ class Sheet(engine.Sheet):
     @cached_property
     def has(self) -> tuple[bool, ...]:
         """By deed."""
-        game, known = self.bound.keys, getattr(self, field_for("knows"), ())
+        game, known = self.bound.keys, self.given("knows")
         deeds = (game.actions | game.reactions | game.triggers).items()
         return tuple(name in known or not keys.learned for name, keys in deeds)
 

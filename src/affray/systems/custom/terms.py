@@ -26,11 +26,13 @@ _GRAMMAR = rf"""
     ?atom: NUMBER -> number
         | DICE -> dice
         | NAME -> name
+        | WORD -> word
         | NAME "(" either ("," either)* CLOSE -> call
         | OPEN either CLOSE [DICE] -> brackets
     DICE.2: /{DICE_WORD}(?!\w)/
     NAME: /[^\W\d]\w*(\.[^\W\d]\w*)?/
     NUMBER: /[0-9]+(\.[0-9]{{1,6}})?/
+    WORD: /'[^']*'|"[^"]*"/
     COMPARE: /[<>!=]=|[<>=≤≥]/
     SIGN: /[+-]/
     TIMES: /[*\/]/
@@ -146,6 +148,9 @@ class _Reader:
         if words[0] in ("true", "false"):
             return Term(Op.NUMBER, number=words[0] == "true")
         return self.look_up(words[0])
+
+    def _word(self, words: list[str], inner: list[Term]) -> Term:
+        return self.look_up(f"'{words[0][1:-1]}'")
 
     def _brackets(self, words: list[str], inner: list[Term]) -> Term:
         if len(words) == 2:

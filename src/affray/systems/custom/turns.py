@@ -11,7 +11,9 @@ from affray.systems.custom.state import Fight, Fighter, FightOnATimeline, Settin
 
 def enlist(sheet: Sheet, rules: Settings) -> Fighter:
     build, deeds = sheet.bound.build, len(rules.book.deeds)
-    base = (int(sheet.given(name)) if name in build.numbers else 0 for name in build.stats)
+    given = {name: int(sheet.given(name)) for name in build.numbers}
+    given |= {name: words[sheet.given(name)] for name, words in build.words.items()}
+    base = (given.get(name, 0) for name in build.stats)
     return Fighter(sheet=sheet, base=tuple(base), cooling=[0] * deeds, used=[0] * deeds)
 
 
