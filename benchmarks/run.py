@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 import duel_loop
-from best_play import searching_gambits, solving_gambits, team_fights
 from lab import the_lab
 from measuring import DATA, SYSTEMS, best_of_each, show, whole_command
 from refereeing import one_step
@@ -109,16 +108,13 @@ def each_system() -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["AFFRAY_CACHE"] = folder
-        waiting_and_memory()  # these first: a child's peak memory starts from its parent's
+        waiting_and_memory()  # these three first: a child's peak memory starts from its parent's
         the_lab(Path(folder))
         exact_examples()
         one_step(Path(folder))
-        solving_gambits()
         against_icepool()
         against_hand_written_loops(Path(folder))
         each_system()
-        searching_gambits()
-        team_fights()
 
 
 if __name__ == "__main__":

@@ -81,10 +81,11 @@ def sheets_in(source):
         ("a.csv", as_text([[*HEADINGS, "# age"], [*ZOE, 9], ["# Old", "x", "y"], RAT[:7]])),
         ("a.xlsx", as_xlsx([["Party"], [], *changed(float)])),
         ("a.xlsx", as_xlsx([HEADINGS, ZOE], [["Only notes"]], [HEADINGS, RAT])),
+        ("a.csv", as_text(changed(lambda n: f"{n:.2E}"))),
         ("a.ods", as_ods(ROWS)),
         ("a.csv", as_xlsx(ROWS)),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_every_ordinary_way_of_saving_gives_the_same_fighters(saved, name, data):
     zoe, rat = sheets_in(saved(data, name))

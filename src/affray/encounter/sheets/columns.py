@@ -106,6 +106,8 @@ def value_in(cell: object, column: Column) -> object:
         raise AffrayError(f"{quoted(text)} could be in thousands, or not", "Write only digits.")
     if whole := re.fullmatch(r"([+-]?\d{1,18})(?:[.,]0+)?", plain(text)):
         return value_in(int(whole[1]), column)
+    if re.fullmatch(r"(?i)[+-]?\d\.?\d{0,9}e[+-]\d\d", text):  # as a narrow column is saved
+        return value_in(float(text), column)
     if text[0] in "[{":
         value = folded(read_value(" ".join(text.split())))
         return [value] if column.holds.is_list and isinstance(value, dict) else value
