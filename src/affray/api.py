@@ -201,6 +201,7 @@ def add_system(rules: System | str | os.PathLike[str]) -> str:
     """
     system = rules if isinstance(rules, System) else read_system(Path(rules))
     registry.add(system)
+    registry.added_files.extend([] if isinstance(rules, System) else [Path(rules).resolve()])
     return system.name
 
 

@@ -174,6 +174,25 @@ def play(
 app.command(saved_fights.app)
 
 
+@app.command(sort_key=3.3)
+def serve(
+    *,
+    host: Annotated[str, Parameter(help="0.0.0.0 lets in others on your network.")] = "127.0.0.1",
+    port: Annotated[int | None, Parameter(help="By default 8421, or the next free one.")] = None,
+    url: Annotated[str | None, Parameter(help="The public address, behind a proxy.")] = None,
+    no_open: Annotated[bool, Parameter(help="Do not open a browser.")] = False,
+    revoke: Annotated[bool, Parameter(help="Revoke the links of earlier starts.")] = False,
+    db: Db = None,
+) -> None:
+    """Open the table and the lab in a browser."""
+    from affray.encounter.registry import added_files
+    from affray.referee.store import Store
+    from affray.web import serving
+
+    with Store(db) as store:
+        serving.serve(store, host, port, url, added_files, opening=not no_open, revoking=revoke)
+
+
 @app.command(sort_key=4)
 def roll(
     *expressions: Annotated[

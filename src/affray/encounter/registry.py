@@ -10,6 +10,7 @@ from affray.words import fold, quoted, suggest
 _GROUP = "affray.systems"
 _USUAL_EXAMPLE = "duel"
 _added: dict[str, System] = {}
+added_files: list[Path] = []  # for any other process that needs the same systems
 
 
 def system_names() -> list[str]:

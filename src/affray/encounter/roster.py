@@ -34,7 +34,9 @@ class Entry:
         try:
             yield
         except AffrayError as error:
-            error.place = error.place or self._place((*path, *error.path))
+            if not error.place:
+                error.origin = (*self.origin, *path, *error.path)
+                error.place = self._place((*path, *error.path))
             raise
 
     def _place(self, path: KeyPath) -> str:

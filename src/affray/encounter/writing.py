@@ -40,3 +40,16 @@ def _in_full(fight: AnyFight, me: Fighter, order: Order, gone: Collection[int]) 
         order = replace(order, action=order.action._replace(target=NOBODY))
     conditions = order.text[order.text.lower().rfind(" if ") :] if order.conditions else ""
     return spell(fight, me, order.action, order.pick) + conditions
+
+
+def as_toml_file(tables: Tables) -> str:
+    import tomlkit
+
+    return tomlkit.dumps(_without_blanks({key: value for key, value in tables.items() if value}))
+
+
+def _without_blanks(value: Any) -> Any:
+    """TOML has no null, and a key that is left out means the same."""
+    if isinstance(value, dict):
+        return {key: _without_blanks(item) for key, item in value.items() if item is not None}
+    return list(map(_without_blanks, value)) if isinstance(value, list) else value

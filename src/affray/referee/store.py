@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import threading
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -56,6 +57,7 @@ class Store:
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
         self.path = Path(path or usual_path()).expanduser()
         self._connection: sqlite3.Connection | None = None
+        self.lock = threading.RLock()  # threads share the one connection, and take turns
 
     def __enter__(self) -> Self:
         return self
@@ -124,7 +126,9 @@ class Store:
 
     def _database(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = sqlite3.connect(self.path, _PATIENCE, isolation_level=None)
+            self._connection = sqlite3.connect(
+                self.path, _PATIENCE, isolation_level=None, check_same_thread=False
+            )
             self._connection.execute("PRAGMA foreign_keys = ON")
             self._connection.execute("PRAGMA synchronous = EXTRA")  # safe from a power cut too
         return self._connection
@@ -144,7 +148,8 @@ class Store:
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
-            yield
+            with self.lock:
+                yield
         except sqlite3.Error as error:
             code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
             raise self.error(*_TROUBLE.get(code, _DAMAGED)) from None

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import tomlkit
-
 from affray.encounter.encounter import opening_of
 from affray.encounter.validating import validate
+from affray.encounter.writing import as_toml_file
 from affray.engine.fighter import Fighter
 from affray.engine.keys import Vocabulary
 from affray.engine.orders import Slots
@@ -38,7 +37,7 @@ def survivors_file(bout: Bout, side: str | None = None) -> str:
         "rules": {key: value for key, value in tables["rules"].items() if value != unchanged[key]},
         "fighters": fighters,
     }
-    return _HEADING + tomlkit.dumps(_without_blanks({k: v for k, v in document.items() if v}))
+    return _HEADING + as_toml_file(document)
 
 
 def _wear(fight: AnyFight, me: Fighter, fresh: Fighter) -> dict[str, Any]:
@@ -55,10 +54,3 @@ def _wear(fight: AnyFight, me: Fighter, fresh: Fighter) -> dict[str, Any]:
     }
     wear |= {name: getattr(me, name) for name in fight.system.carried}
     return {name: value for name, value in wear.items() if value}
-
-
-def _without_blanks(value: Any) -> Any:
-    """TOML has no null, and a key that is left out means the same."""
-    if isinstance(value, dict):
-        return {key: _without_blanks(item) for key, item in value.items() if item is not None}
-    return list(map(_without_blanks, value)) if isinstance(value, list) else value

@@ -37,9 +37,9 @@ class Spreadsheet:
     grids: list[Grid]
 
     @classmethod
-    def read(cls, path: Path) -> "Spreadsheet":
-        with _at(str(path)):
-            return cls(str(path), read_grids(path))
+    def read(cls, path: Path, name: str = "") -> "Spreadsheet":
+        with _at(name or str(path)):
+            return cls(name or str(path), read_grids(path))
 
     def system(self) -> System:
         """The one that it names, above its header or in a column; or else the one that fits."""

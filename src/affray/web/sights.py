@@ -1,0 +1,99 @@
+"""A fight as one seat's page shows it. It is made from the referee's views, and nothing else."""
+
+import hashlib
+import json
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from affray.engine.flow import chooser
+from affray.engine.timeline import Timeline
+from affray.referee import log as kinds
+from affray.referee.log import Entry, every_entry, standing
+from affray.referee.record import Record
+from affray.referee.views import Viewer
+from affray.reports.posts import title_of
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Sight:
+    board: Json  # with `version`, which changes just when what the seat sees does
+    lines: list[Json]
+
+    def since(self, earlier: "Sight | None") -> Json:
+        """`keep` says how many of the earlier lines still hold."""
+        kept = 0
+        for old, new in zip(earlier.lines if earlier else (), self.lines, strict=False):
+            if old is not new and old != new:
+                break
+            kept += 1
+        return self.board | {"keep": kept, "lines": self.lines[kept:]}
+
+
+@dataclass
+class Eyes:
+    """One seat's. An entry is told once, for as long as what is hidden stays the same."""
+
+    seat: str | None
+    position: int = 0
+    sight: Sight = Sight({}, [])
+    _hidden: Hashable = None
+    _told: dict[tuple[int, bool], tuple[list[Json], bytes]] = field(default_factory=dict)
+
+    def look(self, record: Record) -> Sight:
+        if self.position == len(record.log):
+            return self.sight
+        viewer, bout, own = Viewer(record, self.seat), record.bout(), record.own(self.seat)
+        hidden = bout.screen, tuple(me.name for me in bout.fight.fighters)
+        if hidden != self._hidden:
+            self._hidden, self._told = hidden, {}
+        stand, lines, digest = (
+            {entry.number for entry in standing(record.log)},
+            [],
+            hashlib.sha256(),
+        )
+        for entry in every_entry(record.log):
+            key = entry.number, entry.state is not None and entry.number not in stand
+            if key not in self._told:
+                told = _lines(viewer, entry, key[1])
+                self._told[key] = told, "".join(map(json.dumps, told)).encode()
+            lines += self._told[key][0]
+            digest.update(self._told[key][1])
+
+        board = viewer.board()
+        is_theirs = not board.over and (own is None or chooser(bout.fight).id in own)
+        shown = vars(board) | {
+            "fighters": [vars(me) for me in board.fighters],
+            "choices": board.choices if is_theirs else [],
+            "your_choice": is_theirs,
+            "is_a_defence": is_theirs and chooser(bout.fight).id != bout.fight.turn,
+            "yours": [bout.fight.fighters[id].name for id in sorted(own or ())],
+            "timeline": _timeline(viewer),
+            "has_hints": not viewer.screen(),
+        }
+        digest.update(json.dumps(shown).encode())
+        self.sight = Sight(shown | {"version": digest.hexdigest()[:16]}, lines)
+        self.position = len(record.log)
+        return self.sight
+
+
+def _lines(viewer: Viewer, entry: Entry, undone: bool) -> list[Json]:
+    logged = viewer.logged(entry, undone)
+    lines = [asdict(line) | {"undone": undone} for line in logged.lines]
+    if viewer.is_game_master and entry.kind != kinds.AUTOPLAY:
+        lines.insert(0, {"kind": "entry", "text": title_of(logged), "undone": undone})
+    return lines
+
+
+def _timeline(viewer: Viewer) -> list[Json] | None:
+    """The steps to each coming turn, but for those whose numbers are hidden."""
+    fight, screen = viewer.record.bout().fight, viewer.screen()
+    if fight.over or not isinstance(fight.order, Timeline):
+        return None
+    coming = (fight.fighters[id] for id in fight.order.coming(fight) if id not in screen.hidden)
+    return [
+        {"name": me.name, "steps": None if me.id in screen.veiled else fight.order.wait_of(me)}
+        for me in coming
+    ]

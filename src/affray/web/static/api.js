@@ -1,0 +1,71 @@
+// The server. The token comes after the # of a link, so no request's address ever holds it.
+
+const given = location.hash.match(/^#key=([\w-]+)/)?.[1];
+if (given) {
+  sessionStorage.token = localStorage.token = given;
+  history.replaceState(null, "", "#/");
+}
+export const token = sessionStorage.token ??= localStorage.token ?? "";
+
+export class Refusal extends Error {
+  constructor(status, { cause, fix = "", place = "" }) {
+    super(cause);
+    Object.assign(this, { status, cause, fix, place });
+  }
+}
+
+export const pause = (seconds) => new Promise((done) => setTimeout(done, 1000 * seconds));
+
+async function send(method, path, body, signal) {
+  const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
+  let response;
+  try {
+    response = await fetch(`/api/v1${path}`, { method, headers, signal, body: JSON.stringify(body) });
+  } catch {
+    throw new Refusal(0, { cause: "the server cannot be reached", fix: "Check that it is running." });
+  }
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({}));
+  throw new Refusal(response.status, error ?? { cause: `the server answered ${response.status}` });
+}
+
+export async function call(method, path, body) {
+  const text = await (await send(method, path, body)).text();
+  return text && JSON.parse(text);
+}
+
+export const named = (path, name) => `${path}?name=${encodeURIComponent(name)}`;
+
+/** Starts a job. `ended` gives its last status, and `onProgress` each one before. */
+export function job(path, body, onProgress = () => {}) {
+  const started = call("POST", path, body);
+  const ended = started.then(async ({ id }) => {
+    for (;;) {
+      const status = await call("GET", `/jobs/${id}`);
+      if (status.state !== "waiting" && status.state !== "running") return status;
+      onProgress(status);
+    }
+  }).catch((error) => ({ state: "failed", error }));
+  return { ended, cancel: () => started.then(({ id }) => call("DELETE", `/jobs/${id}`)).catch(() => {}) };
+}
+
+/** Follows server-sent events until `signal`, and connects again whenever it is cut off. */
+export async function follow(path, signal, onNews, onTrouble) {
+  for (let wait = 0.3; !signal.aborted; wait = Math.min(5, wait * 1.5)) {
+    try {
+      const response = await send("GET", path, undefined, signal);
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      for (let rest = "", part; !(part = await reader.read()).done; wait = 0.3) {
+        const events = (rest + part.value).split("\n\n");
+        rest = events.pop();
+        for (const each of events) if (each.startsWith("data: ")) onNews(JSON.parse(each.slice(6)));
+      }
+    } catch (error) {
+      if (signal.aborted) return;
+      const isFinal = [401, 403, 404, 422].includes(error.status);
+      onTrouble(error, isFinal);
+      if (isFinal) return;
+    }
+    await pause(wait);
+  }
+}

@@ -1,0 +1,106 @@
+// Forms made from a system's declaration. Each control writes straight into the encounter's tables.
+
+import { h, labelled, select, sentence, unmarked } from "./dom.js";
+
+const titleOf = (name) => sentence(name.replaceAll("_", " "));
+const scalar = (text) => (/^[+-]?\d{1,15}$/.test(text) ? Number(text) : text);
+const items = (text, mark) => text.split(mark).map((item) => item.trim()).filter(Boolean);
+const asIs = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value));
+
+// By kind: from a value to its text, and back. What cannot be read stays text, for the server to refuse.
+const TEXTS = {
+  number: [asIs, scalar],
+  text: [asIs, (text) => text],
+  list: [(list) => [list].flat().map(asIs).join(", "), (text) => items(text, ",").map(scalar)],
+  pairs: [
+    (table) => (table.constructor === Object ? Object.entries(table).map(([k, v]) => `${k} = ${v}`).join(", ") : asIs(table)),
+    (text) => {
+      const pairs = items(text, ",").map((pair) => items(pair, /[=:]/));
+      return pairs.every((pair) => pair.length === 2) ? Object.fromEntries(pairs.map(([k, v]) => [k, scalar(v)])) : text;
+    },
+  ],
+  tactics: [
+    (given) => [given].flat().map(asIs).join("\n"),
+    (text) => (/^(best|random|default)$/i.test(text) ? text : items(text, /[\n;]/)),
+  ],
+  json: [(value) => JSON.stringify(value, null, 1), (text) => { try { return JSON.parse(text); } catch { return text; } }],
+};
+const EXAMPLES = { pairs: "name = 2, other = -1", list: "one, another", tactics: "One command to a line" };
+
+/** Those that are required or written come first, and the rest fold away. */
+export function fieldsOf(fields, table, path, page, more = "More") {
+  const isShown = (field) => page.shown(path, field.name, field.required || field.name in table);
+  const rest = fields.filter((field) => !isShown(field));
+  const grid = (some) => h("div.grid", some.map((field) => control(field, table, [...path, field.name], page)));
+  const key = JSON.stringify(path);
+  return [
+    grid(fields.filter(isShown)),
+    rest.length > 0 && h("details", {
+      open: page.opened.has(key),
+      ontoggle: ({ target }) => page.opened[target.open ? "add" : "delete"](key),
+    }, h("summary", more), grid(rest)),
+  ];
+}
+
+function control(field, table, path, page) {
+  const key = JSON.stringify(path);
+  const node = field.fields ? nested(field, table, path, page) : plain(field, table, key, page);
+  node.dataset.path = key;
+  return node;
+}
+
+function plain(field, table, key, page) {
+  const { name, kind } = field;
+  const given = table[name] ?? null;
+  const set = (value) => {
+    if (value === "") delete table[name];
+    else table[name] = value;
+    page.changed();
+  };
+  const help = field.mark ? `${field.help} (${sentence(field.mark)})` : field.help;
+  const usual = field.default.replace(/^"(.*)"$|^\[(.*)\]$|^\{ ?(.*?) ?\}$/s, "$1$2$3");
+  if (kind === "choice") {
+    const known = given === null || field.options.includes(given) ? field.options : [...field.options, given];
+    const options = [["", usual ? `(${usual})` : ""], ...known.map((each) => [each, asIs(each).replaceAll("_", " ")])];
+    const onchange = ({ target }) => set(known.find((each) => String(each) === target.value) ?? "");
+    return labelled(titleOf(name), select(options, { "data-key": key, onchange, value: String(given ?? "") }), help);
+  }
+  const [write, read] = TEXTS[kind];
+  const isLong = kind === "json" || kind === "tactics";
+  const node = labelled(titleOf(name), h(isLong ? "textarea" : "input", {
+    "data-key": key,
+    rows: isLong && 3,
+    spellcheck: "false",
+    autocomplete: "off",
+    "aria-required": field.required && "true",
+    placeholder: usual || EXAMPLES[kind],
+    value: given === null ? "" : write(given),
+    oninput: ({ target }) => set(target.value.trim() && read(target.value.trim())),
+  }), help);
+  node.classList.toggle("wide", kind !== "number" && kind !== "text");
+  return node;
+}
+
+/** A table, or a list of them. One that is only a sample's name becomes a table with that name. */
+function nested(field, table, path, page) {
+  const { name } = field;
+  const isList = field.kind === "tables";
+  const listed = [table[name] ?? []].flat().map((each) => (each?.constructor === Object ? each : { name: each }));
+  const store = () => {
+    if (listed.length) table[name] = isList ? listed : listed[0];
+    else delete table[name];
+  };
+  const act = (change) => () => { change(); store(); page.changed(); page.redraw(); };
+  const inner = { ...page, changed: () => { store(); page.changed(); } };
+  return h("fieldset.wide", h("legend", titleOf(name)), h("small", unmarked(field.help)),
+    listed.map((item, index) => {
+      const at = isList ? [...path, index] : path;
+      return h("div.item", { "data-path": JSON.stringify(at) },
+        fieldsOf(field.fields, item, at, inner),
+        h("button.quiet", { onclick: act(() => listed.splice(index, 1)) }, `Remove ${item.name ?? "this"}`));
+    }),
+    (isList || !listed.length) && h("button", {
+      "data-key": `add ${path}`,
+      onclick: act(() => listed.push({})),
+    }, isList ? `Add to ${titleOf(name).toLowerCase()}` : `Add ${titleOf(name).toLowerCase()}`));
+}

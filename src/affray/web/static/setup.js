@@ -1,0 +1,160 @@
+// Setting an encounter up, with its mistakes and its odds as one types.
+
+import { call, job, named } from "./api.js";
+import { ask, bar, colourOf, download, fill, h, labelled, panel, percent, problem, redraw, toast } from "./dom.js";
+import { draft, keep, upload, withSides } from "./draft.js";
+import { fieldsOf } from "./fields.js";
+
+export const nothingYet = (title) => h("div.narrow", h("h1", title),
+  h("p.empty", "There is no encounter yet. ", h("a", { href: "#/" }, "Pick an example or open a file.")));
+
+export async function setup(signal) {
+  if (!draft.tables) return nothingYet("Set up");
+  const { tables } = draft;
+  const [sheets, rules, odds, trouble] = [h("div.stack"), h("div"), h("div.odds", { "aria-live": "polite" }), h("div")];
+  const trying = (task) => () => { fill(trouble); task().catch((error) => fill(trouble, problem(error))); };
+  const firstSeen = new Map();
+  let [declared, timer, latest] = [null, null, 0];
+
+  const page = {
+    opened: new Set(),
+    /** A field stays where it first was, so that none jumps away from under the hand. */
+    shown(path, name, wanted) {
+      const key = JSON.stringify([...path, name]);
+      return firstSeen.get(key) ?? firstSeen.set(key, wanted).get(key);
+    },
+    changed() {
+      keep();
+      odds.classList.add("stale");
+      clearTimeout(timer);
+      timer = setTimeout(trying(check), 250);
+    },
+    redraw() {
+      if (!declared) return;
+      redraw(sheets, tables.fighters.map(sheet));
+      redraw(rules, fieldsOf(declared.settings, tables.rules ??= {}, ["rules"], page, "All settings"));
+    },
+  };
+  const change = (edit) => () => { edit(); firstSeen.clear(); page.changed(); page.redraw(); };
+
+  const sheet = (fighter, index) => h("section.panel", { "data-path": JSON.stringify(["fighters", index]) },
+    h("div.spread", h("h2", `Fighter ${index + 1}`), h("div.row",
+      h("button.quiet", { onclick: change(() => tables.fighters.push({ ...structuredClone(fighter), name: `${fighter.name} ${tables.fighters.length + 1}` })) }, "Copy"),
+      h("button.quiet", { onclick: change(() => tables.fighters.splice(index, 1)) }, "Remove"))),
+    fieldsOf(declared.sheet, fighter, ["fighters", index], {
+      ...page, shown: (path, name, wanted) => page.shown(path, name, wanted || name === "tactics"),
+    }));
+
+  async function check() {
+    const turn = ++latest;
+    const checked = await call("POST", "/check", { encounter: tables });
+    if (turn !== latest || signal.aborted) return;
+    if (checked.form && JSON.stringify(checked.form) !== JSON.stringify(declared)) {
+      declared = checked.form;
+      page.redraw();
+      fill(commands, declared.commands.map(({ usage, help }) => [h("dt", h("code", usage)), h("dd", help)]));
+    }
+    point(checked.error);
+    if (!checked.error) glance(turn, checked.sides);
+  }
+
+  /** Beside the field, or beside the nearest thing around it. */
+  function point(error) {
+    whole.querySelectorAll(".beside").forEach((old) => old.remove());
+    whole.querySelectorAll("[aria-invalid]").forEach((old) => old.removeAttribute("aria-invalid"));
+    if (!error) return;
+    odds.classList.remove("stale");
+    const nodes = [...whole.querySelectorAll("[data-path]")];
+    const path = [...error.path, error.cause.match(/^'(\w+)' is missing/)?.[1]];
+    const home = path.map((_, index) => JSON.stringify(path.slice(0, path.length - index)))
+      .map((key) => nodes.findLast((node) => node.dataset.path === key)).find(Boolean);
+    const isField = home?.classList.contains("field");
+    const said = problem(error, !isField || error.path[0] === "game");
+    said.classList.add("beside");
+    fill(odds, home ? h("p.empty", "Mend the marked mistake to see the odds. ",
+      h("button.link", { onclick: () => (home.querySelector("input, select, textarea") ?? home).focus() }, "Go to it")) : said);
+    home?.append(said);
+    if (isField) home.querySelector("input, select, textarea").setAttribute("aria-invalid", "true");
+    for (let fold = home?.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  }
+
+  async function glance(turn, sides) {
+    const waiting = ({ doing }) => turn === latest && (doing.startsWith("Compiling") || !odds.querySelector(".bar"))
+      && fill(odds, h("p.waiting", `${doing}…`));
+    const { state, result, error } = await job("/jobs", { kind: "glance", encounter: tables }, waiting).ended;
+    if (turn !== latest || state === "cancelled") return;
+    odds.classList.remove("stale");
+    if (error) return fill(odds, problem(error));
+    const { wins, draw, rounds, error: within, notes } = result.data;
+    fill(odds,
+      [...sides.map((side) => [side, wins[side]]), ...(draw > 0.0005 ? [["a draw", draw]] : [])].map(([side, share]) =>
+        h("div.share", h("span", side), h("strong", percent(share)), bar(share, colourOf(side, sides)))),
+      h("small", `About ${rounds.toFixed(1)} rounds. Simulated, to within ${(100 * within).toFixed(1)} points.`),
+      notes.map((note) => h("small", note)));
+  }
+
+  const save = trying(async () => {
+    await call("PUT", `${named("/encounter", draft.name)}&replace=${draft.savedAs === draft.name}`, { encounter: tables });
+    draft.savedAs = draft.name;
+    keep();
+    toast(`Saved ${draft.name}.`);
+  });
+  const toml = async (encounter) => (await call("POST", "/toml", { encounter })).text;
+  const start = trying(async () => {
+    const taken = (await call("GET", "/fights")).fights.map((fight) => fight.name);
+    let name = draft.name;
+    for (let number = 2; taken.includes(name); number++) name = `${draft.name} ${number}`;
+    const input = h("input", { value: name, required: true });
+    if (!await ask("Start the fight", ["Start"], labelled("Its name", input))) return;
+    location.hash = `#/fight/${(await call("POST", "/fights", { name: input.value, encounter: tables })).id}`;
+  });
+  const roster = h("input", {
+    type: "file",
+    accept: ".csv,.tsv,.xlsx,.ods",
+    onchange: trying(async () => {
+      const [file] = roster.files;
+      const { tables: { fighters }, notices } = await upload(file.name, file, tables);
+      change(() => tables.fighters.push(...withSides(fighters)))();
+      toast([`Added ${fighters.length} from ${file.name}.`, ...notices].join(" "));
+    }),
+  });
+
+  const commands = h("dl");
+  const whole = h("div",
+    h("h1", "Set up"),
+    draft.notices.map((notice) => h("p.notice", notice)),
+    h("div.split",
+      h("aside.side", { "aria-label": "The odds, and what to do next" },
+        panel("Who wins", odds),
+        panel("This encounter",
+          labelled("Its name", h("input", { value: draft.name, oninput: ({ target }) => { draft.name = target.value; keep(); } })),
+          trouble,
+          h("div.row",
+            h("button.primary", { onclick: start }, "Start the fight"),
+            h("button", { onclick: save }, "Save"),
+            h("button", { onclick: trying(async () => download(`${draft.name}.toml`, await toml(tables))) }, "Download TOML"),
+            h("a.button", { href: "#/lab" }, "Study it in the lab")))),
+      h("div.stack",
+        tables.game && gameEditor(await toml(tables.game), tables, page, point),
+        sheets,
+        panel("More fighters",
+          h("div.row", h("button", { onclick: change(() => tables.fighters.push({ name: "", side: "" })) }, "Add a fighter")),
+          labelled("Add from a roster", roster)),
+        panel("House rules", rules),
+        panel("Commands, for tactics", commands))));
+  await check();
+  return whole;
+}
+
+function gameEditor(text, tables, page, point) {
+  let timer;
+  const read = () => upload("the rules", new Blob([box.value])).then(
+    (game) => { tables.game = game.tables; page.changed(); },
+    (error) => point({ ...error, path: ["game"] }));
+  const box = h("textarea.code", {
+    rows: 16, spellcheck: "false", value: text, oninput: () => { clearTimeout(timer); timer = setTimeout(read, 400); },
+  });
+  const field = labelled("The game, in TOML", box, "The manual's page on custom rules lists every key.");
+  field.dataset.path = '["game"]';
+  return panel("Rules", field);
+}

@@ -1,0 +1,147 @@
+// The table: a fight as this link's seat sees it, kept up to date.
+
+import { call, follow, job, pause } from "./api.js";
+import { courseChart, fighterCard, line, logLine, turnOrder } from "./board.js";
+import { ask, bar, checkbox, copy, fill, form, h, labelled, panel, percent, problem, redraw, select, submit } from "./dom.js";
+import { linksPanel, toolsPanel } from "./mastering.js";
+
+const ROLES = { host: "Game master", gm: "Game master", spectator: "Watching" };
+
+export async function table(id, me, signal) {
+  const path = `/fights/${id}`;
+  const [first, { commands, tools }] = await Promise.all([call("GET", path), call("GET", `${path}/commands`)]);
+  const isMaster = tools.length > 0;
+  const [round, offline, order, cards, places, trouble, course] = Array.from({ length: 7 }, () => h("div"));
+  const [prompt, buttons] = [h("h2", { "aria-live": "polite", tabindex: -1 }), h("div.choices", { role: "group", "aria-label": "Choices" })];
+  const [hintNote, log] = [h("small", { "aria-live": "polite" }), h("div.log", { role: "log", tabindex: 0, "aria-label": "The log" })];
+  const byHand = checkbox("I roll real dice", { checked: sessionStorage.byHand === "true", onchange: ({ target }) => { sessionStorage.byHand = target.checked; } });
+  let [board, chances, hints, isBusy, hadFocus] = [null, {}, null, false, false];
+  const watchers = [];
+
+  function update(news) {
+    const isNew = news.version !== board?.version;
+    const isAtTheEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+    board = news;
+    if (!isNew) return;
+    [chances, hints] = [{}, null];
+    while (log.children.length > news.keep) log.lastChild.remove();
+    log.append(...news.lines.map(logLine));
+    if (isAtTheEnd) requestAnimationFrame(() => { log.scrollTop = log.scrollHeight; });
+    fill(round, h("span.tag", `Round ${board.round}`), h("span.tag", ROLES[me.role] ?? `Playing ${board.yours.join(", ")}`));
+    fill(order, turnOrder(board));
+    fill(cards, h("div.cards.small", board.fighters.map((fighter) => fighterCard(fighter, board))));
+    fill(places, line(board));
+    fill(hintNote);
+    drawChoices();
+    watchers.forEach((watcher) => watcher(board));
+    if (!board.has_hints) return fill(course, h("p.empty", "The game master is keeping the odds back."));
+    if (board.your_choice) about("chances", (data) => { chances = data; drawChoices(); });
+    const wait = ({ doing }) => course.querySelector("svg") || fill(course, h("p.waiting", `${doing}…`));
+    about("course", (data) => fill(course, courseChart(data.turns, board)), wait, (error) => fill(course, h("p.empty", `There are no odds: ${error.cause}.`)));
+  }
+
+  /** An answer about a moment that has passed is dropped. */
+  async function about(kind, use, onProgress, onError = () => {}) {
+    const { version } = board;
+    await pause(kind === "course" ? 0.4 : 0);
+    if (version !== board.version || signal.aborted) return;
+    const { state, result, error } = await job(`${path}/jobs`, { kind }, onProgress).ended;
+    if (version === board.version && state !== "cancelled") error ? onError(error) : use(result.data);
+  }
+
+  function drawChoices() {
+    const waiting = `Waiting for ${board.chooser ?? "the game master"}`;
+    const asked = board.is_a_defence ? `${board.chooser} must defend` : `${board.chooser}'s choice`;
+    const ending = board.winner ? `Side ${board.winner} has won` : "The fight is a draw";
+    fill(prompt, board.over ? ending : board.your_choice ? asked : waiting);
+    choosing.classList.toggle("yours", board.your_choice);
+    controls.hidden = !board.your_choice && !isMaster;
+    [auto.disabled, hint.disabled] = [!board.your_choice, !(board.your_choice && board.has_hints)];
+    document.title = `${board.your_choice && !isMaster ? "Your choice · " : ""}${first.name} · affray`;
+    hadFocus ||= buttons.contains(document.activeElement);
+    redraw(buttons, (hints?.map((each) => each.command) ?? board.choices).map((command, index) => {
+      const [chance, hinted] = [chances[command], hints?.[index]];
+      return h("button.choice", { "data-key": command, onclick: (event) => event.detail > 1 || send(command) },
+        h("span", command),
+        chance && h("small", chance.hurts === null ? `${chance.damage.toFixed(1)} more damage`
+          : `${percent(chance.hurts, 0)} to hurt ${chance.whom}, ${chance.damage.toFixed(1)} on average`),
+        hinted && [h("small", `${index ? "" : "Best: "}wins ${percent(hinted.wins)}`), bar(hinted.wins, "green")]);
+    }));
+    if (hadFocus && document.activeElement === document.body) prompt.focus({ preventScroll: true });
+    hadFocus = false;
+  }
+
+  /** True if it was done. With the same key, a request that is sent again acts only once. */
+  async function send(command, where = trouble) {
+    if (isBusy) return false;
+    const key = crypto.getRandomValues(new Uint32Array(3)).join("-");
+    const isTyped = byHand.firstChild.checked && !/^(undo|redo|reveal|amend)\b/i.test(command);
+    const move = { command, key, version: board.version, dice: isTyped ? [] : null };
+    isBusy = true;
+    fill(where);
+    choosing.setAttribute("aria-busy", "true");
+    try {
+      for (let answer; (answer = await persistently(move)).needs;) {
+        const face = h("input", { type: "number", required: true });
+        if (!await ask(`Roll a ${answer.needs.die}`, ["Use it"], labelled(`Its face, for ${answer.needs.roll}`, face))) return false;
+        move.dice.push(Number(face.value));
+      }
+      return true;
+    } catch (error) {
+      fill(where, problem(error));
+      if (error.status === 409) update(await call("GET", path));
+      return false;
+    } finally {
+      isBusy = false;
+      choosing.removeAttribute("aria-busy");
+    }
+  }
+
+  async function persistently(move) {
+    for (let tries = 3; ; await pause(1)) {
+      try {
+        return await call("POST", `${path}/moves`, move);
+      } catch (error) {
+        if (error.status || !--tries) throw error;
+      }
+    }
+  }
+
+  const typed = h("input", { autocomplete: "off", spellcheck: "false", list: "commands" });
+  const auto = h("button", { onclick: (event) => event.detail > 1 || send("auto") }, "Play this turn for me");
+  const hint = h("button", {
+    onclick: () => about("hint", (data) => {
+      hints = data.choices;
+      fill(hintNote, data.method === "exact" ? "Exact, if everyone plays their best." : `Estimated from ${data.playouts.toLocaleString()} playouts.`);
+      drawChoices();
+    }, ({ doing }) => fill(hintNote, `${doing}…`), (error) => fill(hintNote, problem(error))),
+  }, "Hint");
+  const going = (word, title) => h("button", { onclick: (event) => event.detail > 1 || send(word) }, title);
+  const controls = h("div.stack",
+    h("div.row", auto, hint, isMaster && [going("undo", "Undo"), going("redo", "Redo")], byHand), hintNote,
+    form(async () => { if (typed.value.trim() && await send(typed.value)) typed.value = ""; },
+      h("div.inline", labelled("Or type a command, or several with ; between", typed), submit("Do it")),
+      h("datalist", { id: "commands" }, commands.map(({ usage, help }) => h("option", { value: usage.replace(/ [[A-Z].*/, "") }, `${usage}: ${help}`)))));
+  const choosing = h("section.panel.choosing", prompt, buttons, trouble, controls);
+
+  const part = select([["last", "the last move"], ["turn", "the last turn"], ["round", "this round"], ["all", "the whole fight"]]);
+  const copier = (format, title) => h("button", {
+    onclick: () => call("GET", `${path}/post?format=${format}&part=${part.value}`)
+      .then(({ text }) => copy(text, `the post as ${title}`), (error) => fill(trouble, problem(error))),
+  }, `Copy as ${title}`);
+
+  const page = h("div",
+    h("div.spread", h("h1", first.name), round), offline,
+    h("div.table",
+      h("div.stack", order, cards, places, choosing),
+      h("div.stack",
+        panel("The log", log, h("div.inline", labelled("Post", part), copier("bbcode", "BBCode"), copier("markdown", "Markdown"))),
+        panel("Who is winning", course)),
+      isMaster && [toolsPanel(path, first.name, tools, send, watchers), await linksPanel(path, watchers)]));
+  update(first);
+  follow(`${path}/stream`, signal, (news) => { fill(offline); update(news); }, (error, isFinal) => {
+    if (isFinal) fill(page, h("h1", first.name), problem(error));
+    else fill(offline, h("p.notice", { role: "status" }, "The connection is lost. Trying again…"));
+  });
+  return page;
+}
