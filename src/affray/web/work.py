@@ -37,7 +37,7 @@ _NICENESS = 15
 
 class _Told(Progress):
     def __init__(self, pipe: Any, stopping: Any) -> None:
-        self._pipe, self._stopping, self._due, self._is_batch = pipe, stopping, 0.0, False
+        self._pipe, self._stopping, self._due = pipe, stopping, 0.0
 
     def _tell(self, doing: str, share: float | None = None) -> None:
         if self._stopping.is_set():
