@@ -93,7 +93,7 @@ def test_new_writes_a_file_that_checks_and_never_replaces_one(tmp_path, argument
         (["run", DUEL, "--set", "Kai.sped=1"], "Did you mean 'speed'"),
         (["run", DUEL, "--sed", "1"], "--seed"),
         (["systems", "celestal"], "Did you mean 'celestial'"),
-        (["check"], "requires"),
+        (["check"], "nothing to check"),
         (["odds", DUEL, "--exact", "--fights", "9"], "either --exact or --fights"),
         (["odds", "micle:team", "--exact", "--memory", "0.05"], "Simulate it"),
         (["roll", "2d6", "+", "3"], "in quotes"),

@@ -62,9 +62,17 @@ def test_check_names_the_authors_line(game, old, new, line, said):
     assert said in done.stderr
 
 
-def test_check_finds_a_roll_that_no_sentence_shows(game):
-    edit(game, 'f"{self.roll} × {self.times}"', '"a blow"')
-    assert "no sentence shows the damage roll" in with_rules(game, "check").stderr
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('f"{self.roll} × {self.times}"', '"a blow"', "no sentence shows the damage roll"),
+        ("[Action(STRIKE), Action(LUNGE)]", "[Action(STRIKE)]", "`lunge` is not offered"),
+        ("enlist=enlist,", "enlist=enlist, join=derive,", "nobody ever gets a turn"),
+    ],
+)
+def test_check_finds_a_broken_contract(game, old, new, said):
+    edit(game, old, new)
+    assert said in with_rules(game, "check").stderr
 
 
 def test_installed_system_is_found_by_its_entry_point(game):

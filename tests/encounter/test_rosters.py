@@ -102,6 +102,20 @@ def test_columns_of_notes_are_named(saved):
     assert (json.loads(done.stdout)["system"], "'Player'" in done.stderr) == ("micle", True)
 
 
+def test_labels_totals_and_new_headings_further_down(saved):
+    rows = [HEADINGS, ZOE, ["Monsters"], HEADINGS[6::-1], RAT[6::-1], [*[9] * 5, "", "Total"]]
+    with pytest.warns(affray.Notice, match="row 3 'Monsters' and row 6 'Total'"):
+        assert sheets_in(saved(rows)) == sheets_in(saved(ROWS))
+
+
+def test_merged_cells_and_a_formula_with_no_result(saved):
+    book = load_workbook(io.BytesIO(as_xlsx(ROWS)))
+    book.worksheets[1].merge_cells("D2:D3")
+    book.save(data := io.BytesIO())
+    assert [me["speed"] for me in sheets_in(saved(data.getvalue(), "a.xlsx"))] == [30, 30]
+    assert "cell C4" in error_from(saved(as_xlsx(with_cell(2, 2, "=C3/2")), "a.xlsx")).cause
+
+
 def with_cell(row, column, value):
     rows = [list(each) for each in ROWS]
     rows[row][column] = value
@@ -115,6 +129,8 @@ def with_cell(row, column, value):
         (with_cell(0, 3, "Strength"), "row 2, column D", "also column C"),
         (with_cell(0, 8, "damage"), "row 2, column I", "techniques.1.damage"),
         (with_cell(0, 8, "technique 1 dmg"), "row 2, column I", "not clear"),
+        (with_cell(0, 8, "tech 2 damage"), "row 2, column I", "not clear"),
+        (with_cell(0, 8, "move"), "row 2, column I", "'movement'"),
         (with_cell(2, 3, "fast"), "row 4, column D", "not a whole number"),
         (with_cell(2, 3, 2.5), "row 4, column D", "not a whole number"),
         (with_cell(2, 3, "1,000"), "row 4, column D", "thousands"),

@@ -1,5 +1,6 @@
 """What is kept from the players, in the corners."""
 
+import affray
 from tests.staging import in_order, micle
 
 
@@ -52,3 +53,10 @@ def test_target_of_a_hidden_attacker_is_told_what_to_answer():
     assert fight.seen_by("A").fighters[0].notes == [
         "must answer someone's blast (damage 20, speed 20)"
     ]
+
+
+def test_secret_modifier_does_not_show_in_a_players_chances():
+    fight = affray.Fight("celestial:gambit")
+    before = fight.seen_by("Isolde").chances()
+    fight.do("gm secretly modify Isolde attack -3")
+    assert fight.seen_by("Isolde").chances() == before != fight.chances() == {}

@@ -179,6 +179,11 @@ def test_custom_game_with_real_dice_a_defence_a_hint_and_a_secret(visits, server
     button(master, "custom percentile").click()
     rules = master.get_by_label("The game, in TOML")
     text = rules.input_value()
+    rules.fill(f"{text}\nbroken = = 1")
+    expect(master.locator(".field .problem")).to_contain_text("cannot read")
+    master.reload()
+    button(master, "Start the fight").click()
+    expect(master.locator("aside .problem")).to_contain_text("cannot read")
     rules.fill(text.replace("guard <= parrying", "guard <= parying"))
     expect(master.locator(".field .problem")).to_contain_text("Did you mean 'parrying'?")
     rules.fill(text.replace("armour = 0", "armour = 0\nluck = 1"))
@@ -245,6 +250,28 @@ def test_lab_and_dice(visits, server, tmp_path):
     button(page, "Show the odds").click()
     expect(page.locator(".chart svg")).to_contain_text("The odds of 4d6kh3")
     expect_usable(page)
+
+
+def test_file_with_mistakes_is_mended_or_refused(visits, server, tmp_path):
+    page, file = visits.open(server.link), affray.new("adaptation", tmp_path / "mine.toml")
+    text = file.read_text("utf-8")
+    file.write_text(text.replace('"adaptation"', '"adaption"'), "utf-8")
+    page.get_by_label("Open a file").set_input_files(file)
+    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'adaptation'?")
+    (file := tmp_path / "other.toml").write_text(text.replace("armor = 1", "armr = 1"), "utf-8")
+    page.get_by_label("Open a file").set_input_files(file)
+    expect(page.locator(".field:has([aria-invalid])")).to_contain_text("Did you mean 'armor'?")
+    page.get_by_label("Armr").fill("")
+    page.get_by_label("Specialties").first.fill("melee, athletics")
+    page.get_by_text("All settings").click()
+    with page.expect_response("**/uploads"):
+        page.get_by_label("Moves", exact=True).last.fill('[{ name = "Kick", damage = 1 }]')
+    expect(page.locator(".odds:not(.stale) .bar")).to_have_count(2)
+    with page.expect_download() as download:
+        button(page, "Download TOML").click()
+    written = tomllib.loads(download.value.path().read_text("utf-8"))
+    assert written["fighters"][0]["specialties"] == ["melee", "athletics"]
+    assert written["rules"] == {"moves": [{"name": "Kick", "damage": 1}]}
 
 
 def test_without_a_link(visits, server):

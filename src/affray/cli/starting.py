@@ -76,7 +76,7 @@ def new(
     else:
         system = _template(template) if template else system or api.list_systems()[0]
         written = api.new(system, file or "encounter.toml")
-        verb = "odds" if written.suffix.lower() not in _FILES[2:] else "matchups"
+        verb = f"matchups --system {system}" if written.suffix.lower() in _FILES[2:] else "odds"
         then = f"Edit it, and give it to `affray {verb}`."
     if json:
         print(as_json({"file": str(written), "system": system}))
@@ -129,8 +129,16 @@ def check(
 
 
 def _check_file(name: str, changes: list[str], found: dict[str, object]) -> str:
-    from affray.encounter.loading import is_a_game, load, system_called
+    from affray.analysis.lab.matchups import as_roster
+    from affray.encounter.loading import is_a_game, load, open_document, system_called
+    from affray.encounter.overrides import read_overrides
 
+    if name.lower().endswith(".py"):
+        raise AffrayError("a Python file is run only when you ask", f"Write --rules {name}.")
+    if name.lower().endswith(_FILES[2:]):
+        roster = as_roster(open_document(name), read_overrides(changes))
+        found |= {"system": roster.system, "fighters": roster.fighters}
+        return f"{name} is fine: {plural(len(roster.fighters), f'{roster.system} fighter')}."
     if is_a_game(name):
         game = system_called(name)
         found |= {"system": game.name, "commands": [each.word for each in game.commands]}

@@ -162,6 +162,8 @@ def _explained(function: FunctionType, error: Exception) -> CannotCompileError:
     known = place is not None and place.filename == code.co_filename
     lines = [line.strip() for line in str(error).splitlines() if line.strip()]
     reason = " ".join([line for line in lines if not line.startswith("Failed in")][:1])
+    if "yield in a closure" in reason:
+        reason = "a generator expression cannot be compiled; use a loop, or square brackets"
     return CannotCompileError(
         code.co_filename, place.line if known else code.co_firstlineno, reason
     )

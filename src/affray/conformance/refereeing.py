@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from random import Random
 
-from affray.conformance.failure import require, trying
+from affray.conformance.failure import ConformanceError, require, trying
 from affray.conformance.samples import Sample
 from affray.dice.sources import DiceSource
 from affray.encounter.encounter import opening_of
 from affray.engine.actions import Action, Tactics
+from affray.engine.commands import Item
 from affray.engine.copying import clone, situation
 from affray.engine.effects import add_effect, end_effect, rederive
 from affray.engine.flow import act, advance, chooser, enlist
@@ -34,13 +35,22 @@ def random_play_keeps_the_rules(samples: Sequence[Sample]) -> None:
         with trying(sample):
             _play(sample, _try_every_choice)
             _try_refused_commands(sample)
+    has_turns = any(advance(begin_watched(each.load(), each.seed)) for each in samples)
+    require(
+        has_turns, "nobody ever gets a turn: `join` must give each fighter a place in the order"
+    )
 
 
 def random_edits_leave_it_sound(samples: Sequence[Sample]) -> None:
     """A game master may change anything between two choices."""
     for sample in samples:
         with trying(sample):
-            _play(sample, _edit)
+            try:
+                _play(sample, _edit)
+            except ConformanceError as error:
+                error.add_note("That was after a game master's edit, such as felling a fighter or")
+                error.add_note("ending a turn. `leave` and `end_turn` can drop a waiting choice.")
+                raise
 
 
 def saved_fights_come_back_whole(samples: Sequence[Sample]) -> None:
@@ -93,6 +103,13 @@ def _sensible(fight: AnyFight) -> Action:
 
 def _try_every_choice(fight: AnyFight, random: Random) -> None:
     me = chooser(fight)
+    offered = {action.verb for action in fight.system.offer(fight, me)}
+    for command in fight.system.commands:
+        if command.verb not in offered and not any(isinstance(p, Item) for p in command.parts):
+            fault = (
+                f"`{command.word}` is not offered, so `refusal` must say why not: it can be typed"
+            )
+            require(fight.system.refusal(fight, me, Action(command.verb)), fault)
     for action in choices(fight):
         words = spell(fight, me, action)
         require(read_order(fight, me, words).action == action, f"'{words}' reads as another action")

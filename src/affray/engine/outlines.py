@@ -21,8 +21,8 @@ def holdings(kind: type[Keys]) -> dict[str, Holds]:
         held, is_many = list(classes_in(info.annotation)), get_origin(info.annotation) is tuple
         table = next((each for each in held if issubclass(each, Keys)), None)
         is_free = not table and (isinstance(info.default, dict) or (is_many and Change in held))
-        is_list = isinstance(info.default, list) or is_many
-        found[name] = Holds(table, is_list and not is_free, is_free)
+        is_list = isinstance(info.default, list) or (is_many and not is_free)
+        found[name] = Holds(table, is_list, is_free and not is_list)
     return found
 
 

@@ -21,9 +21,10 @@ class Chance:
     damage: float  # on average
 
 
-def chances(fight: AnyFight) -> dict[str, Chance]:
+def chances(fight: AnyFight, knows_all: bool) -> dict[str, Chance]:
     """By command. Those that can hurt nobody at once, or are too costly to work out, have none."""
-    if fight.over or dice_of(fight).nudges:  # the paths know nothing of the game master's hand
+    # The paths know nothing of the game master's hand; but to have none would give a secret away.
+    if fight.over or any(knows_all or not nudge.hidden for nudge in dice_of(fight).nudges):
         return {}
     me, legal = chooser(fight), choices(fight)
     paths = _MOST_WORK / (len(legal) * len(fight.fighters))

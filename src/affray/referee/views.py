@@ -113,7 +113,7 @@ class Viewer:
 
     def chances(self) -> dict[str, Chance]:
         """None while anything is hidden from the seat, as they would give it away."""
-        return {} if self.screen() else chances(self.record.bout().fight)
+        return {} if self.screen() else chances(self.record.bout().fight, self.is_game_master)
 
     def advice(self, effort: int | None) -> Advice:
         bout = self.record.bout()

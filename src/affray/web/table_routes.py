@@ -1,6 +1,5 @@
 """The routes of one fight."""
 
-import asyncio
 import json
 from collections.abc import AsyncIterator
 from typing import Literal
@@ -151,8 +150,14 @@ async def ask(fight: Id, given: Question, table: AtTable, link: Anyone, server: 
 @mastering.get("/links")
 async def links(fight: Id, table: AtTable, server: Server) -> Json:
     """The links that have been given out. Their tokens are not kept."""
-    found = await asyncio.to_thread(server.keep.links, fight)
-    return {"links": [{"id": e.id, "role": e.role, "seat": e.seat, "made": e.made} for e in found]}
+
+    def listed() -> list[Json]:
+        return [
+            {"id": e.id, "role": e.role, "seat": table.seat_of(e) or e.seat, "made": e.made}
+            for e in server.keep.links(fight)
+        ]
+
+    return {"links": await table.work(listed)}
 
 
 @mastering.post("/links", status_code=201)

@@ -40,12 +40,16 @@ def column_for(heading: str, system: System) -> Column | None:
     is_a_stat = fold(heading) in map(fold, system.stats)
     if is_a_stat and len(tables) == 1 and not any(_homes(fold(heading), keys)):
         return Column((tables[0], fold(heading)), Holds())  # such as STR, for abilities.STR
-    meant = [*_homes(fold(heading), keys), *(f"{key}.{heading}" for key in tables if is_a_stat)]
-    meant += get_close_matches(fold(heading), keys, n=1, cutoff=0.8)
-    meant += [key for key in keys if len(heading) == 3 and key.startswith(fold(heading))]
+    meant = [key for key in keys if len(heading) >= 3 and key.startswith(fold(heading))]
+    meant += [*_homes(fold(heading), keys), *(f"{key}.{heading}" for key in tables if is_a_stat)]
+    meant += [key for key in get_close_matches(fold(heading), keys, 1, 0.8) if key not in meant]
     for key, holds in keys.items():
-        if holds.table and _starts(words, key) and not (meant or words[-1].startswith("note")):
-            meant = [f"{key}{'.1' * holds.is_list}.{each}" for each in holdings(holds.table)]
+        inner = holdings(holds.table) if holds.table and words and not meant else {}
+        is_cut_short = (
+            inner and len(words[0]) >= 3 and key.startswith(words[0]) and words[-1] in inner
+        )
+        if is_cut_short or (inner and _starts(words, key) and not words[-1].startswith("note")):
+            meant = [f"{key}{'.1' * holds.is_list}.{each}" for each in inner]
     if meant:
         fix = f"Head it {listing(map(quoted, meant), 'or')}; or if it is a note, start it with #."
         raise AffrayError(f"it is not clear what {quoted(heading)} is", fix)

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray import limits
 from affray.encounter.text import decoded, read_bytes
@@ -14,6 +14,7 @@ from affray.words import fold
 
 _MOST_UNPACKED = 10 * limits.FILE_BYTES
 _MOST_CELLS = 2_000_000
+_UNWORKED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv, with no password."
 
 
@@ -24,8 +25,11 @@ class Grid(NamedTuple):
     @property
     def header(self) -> int | None:
         """The row with a heading `name`, below any title."""
-        named = (i for i, row in enumerate(self.rows) if "name" in (fold(str(c)) for c in row))
-        return next(named, None)
+        return next((index for index, row in enumerate(self.rows) if is_a_header(row)), None)
+
+
+def is_a_header(row: list[object]) -> bool:
+    return "name" in (fold(str(cell)) for cell in row)
 
 
 def column_name(index: int) -> str:
@@ -71,12 +75,12 @@ def _worksheets(data: bytes) -> list[Grid]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
-        _expect_small(zipfile.ZipFile(io.BytesIO(data)))
+        _expect_readable(zipfile.ZipFile(io.BytesIO(data)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         sheets = [book.get_sheet_by_name(name) for name in shown]
         return [
-            Grid(sheet.name * (len(sheets) > 1), list(map(list, sheet.to_python(False))))
+            Grid(sheet.name * (len(sheets) > 1), _cells_of(sheet))
             for sheet in sheets
             if sheet.height
         ]
@@ -86,14 +90,26 @@ def _worksheets(data: bytes) -> list[Grid]:
         raise AffrayError("it is damaged, or is not a spreadsheet", _SAVE_AGAIN) from None
 
 
-def _expect_small(archive: zipfile.ZipFile) -> None:
+def _cells_of(sheet: Any) -> list[list[object]]:
+    """A cell that is merged down a column stands in each of its rows."""
+    rows = list(map(list, sheet.to_python(False)))
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in rows[top + 1 : bottom + 1]:
+            row[left : left + 1] = rows[top][left : left + 1]
+    return rows
+
+
+def _expect_readable(archive: zipfile.ZipFile) -> None:
     """The reader makes room for every cell up to the farthest, and dies if it cannot."""
     if sum(member.file_size for member in archive.infolist()) > _MOST_UNPACKED:
         cause = f"unpacked, it is past the limit of {_MOST_UNPACKED // 10**6} MB"
         raise AffrayError(cause, "Save the fighters in a file of their own.")
     for member in archive.namelist():
         if member.endswith(".xml"):
-            rows, columns = _extent(archive.read(member))
+            rows, columns = _extent(xml := archive.read(member))
+            if unworked := _UNWORKED.search(xml):
+                cause = f"the formula in cell {unworked[1].decode()} was saved without its result"
+                raise AffrayError(cause, "Open the file in a spreadsheet, and save it again.")
             if rows * columns > _MOST_CELLS:
                 cause = f"with a cell in row {rows:,} or column {columns:,}, it is past the limit"
                 raise AffrayError(f"{cause} of {_MOST_CELLS:,} cells", "Clear the stray cell.")

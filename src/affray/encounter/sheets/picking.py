@@ -27,7 +27,8 @@ def with_rows(document: Document, rows: list[Row]) -> Document:
             "like" if "like" in own else "name"
         ):
             row = _row_for(own, by_name)
-        own = {key: value for key, value in own.items() if key != "like"}
+        picker = "like" if "like" in own or not row.table else "name"
+        own = {key: value for key, value in own.items() if key != picker}
         fighters.append(_merged(deepcopy(row.table), own))
         is_all_theirs = "fighters" not in document.tables
         for path, place in row.places.items():

@@ -10,10 +10,12 @@ from typing import Any
 
 from affray.encounter.registry import find_system, system_names
 from affray.encounter.sheets.columns import Column, column_for, value_in
-from affray.encounter.sheets.grids import Grid, column_name, read_grids
+from affray.encounter.sheets.grids import Grid, column_name, is_a_header, read_grids
 from affray.engine.system import System
 from affray.errors import AffrayError, KeyPath, Notice
 from affray.words import fold, listing, quoted
+
+_SUMS = ("total", "totals", "sum", "average")
 
 
 @dataclass
@@ -46,7 +48,10 @@ class Spreadsheet:
         named = set(self._systems_named())
         with _at(self.name):
             if len(named) == 1:
-                return find_system(named.pop())
+                if (system := find_system(named.pop())).kit:
+                    fix = "Give --system FILE, or name this as an encounter's `roster`."
+                    raise AffrayError("these fighters are for a game of your own", fix)
+                return system
             fitting = [] if named else self._systems_that_fit()
             if len(fitting) != 1:
                 fix = "Write `system: NAME` in a cell above the headings, or give --system."
@@ -60,7 +65,7 @@ class Spreadsheet:
                 said = re.search(r"(?i)\bsystem\s*[:=]\s*\"?([\w-]+)", " ".join(map(str, row)))
                 yield from [fold(said[1])] if said else []
             for index in (i for i, each in enumerate(headings) if fold(str(each)) == "system"):
-                yield from filter(None, (fold(str(c)) for row in below for c in row[index:][:1]))
+                yield from {fold(str(c)) for row in below for c in row[index:][:1]} - {"", "system"}
 
     def _systems_that_fit(self) -> list[System]:
         grid, counts = self.grids[0], {}
@@ -95,31 +100,47 @@ class Spreadsheet:
         return rows
 
     def _rows_in(self, grid: Grid, system: System) -> Iterator[Row]:
-        header, sheet = grid.header or 0, ", ".join(filter(None, [self.name, grid.title]))
-        headings = [str(cell).strip() for cell in grid.rows[header]]
-        columns = _columns(headings, system, f"{sheet}, row {header + 1}")
-        notes = {i: None for i, heading in enumerate(headings) if heading and i not in columns}
-        depths = {index: len(column.path) for index, column in columns.items()}  # wholes go first
-        for number, cells in enumerate(grid.rows[header + 1 :], header + 2):
-            if [str(cell).strip() for cell in cells] == headings:  # repeated for a long sheet
+        """Headings hold until there are others."""
+        sheet, notes, labels = (
+            ", ".join(filter(None, [self.name, grid.title])),
+            dict[int, str](),
+            [],
+        )
+        headings, columns = list[str](), dict[int, Column]()
+        for number, cells in enumerate(grid.rows[grid.header :], (grid.header or 0) + 1):
+            place = f"{sheet}, row {number}"
+            if not headings or is_a_header(cells):
+                headings = [str(cell).strip() for cell in cells]
+                columns = _columns(headings, system, place)
+                notes |= {i: text for i, text in enumerate(headings) if text and i not in columns}
                 continue
-            row = Row(places={(): f"{sheet}, row {number}"})
-            for index, cell in sorted(enumerate(cells), key=lambda each: depths.get(each[0], 0)):
-                place = f"{row.places[()]}, column {column_name(index)}"
-                with _at(place):
-                    if index in columns:
-                        _put(row, columns[index], value_in(cell, columns[index]), place)
-                    elif index >= len(headings) and str(cell).strip():
-                        fix = "Give it one. In a .csv file, put a cell with a comma in quotes."
-                        raise AffrayError(f"{quoted(cell)} has no heading", fix)
-                    elif str(cell).strip():
-                        notes[index] = None
-            row.table.pop("system", None)
-            if row.table and not str(row.table.get("name", "")).startswith("#"):
+            row = _row(cells, columns, len(headings), place)
+            filled = (i for i, cell in enumerate(cells) if str(cell).strip() and i not in columns)
+            notes |= {i: headings[i] for i in filled}
+            name = str(row.table.get("name", ""))
+            if row.table.keys() == {"name"} or fold(name) in _SUMS:
+                labels += [f"row {number} {quoted(name)}"] * (not name.startswith("#"))
+            elif row.table and not name.startswith("#"):
                 yield _finished(row)
-        said = [f"{column_name(i)} {quoted(headings[i])}" for i in notes if headings[i][:1] != "#"]
-        if said:
-            warnings.warn(f"{sheet}: read as notes, and left out: {listing(said)}.", Notice, 2)
+        said = [f"{column_name(i)} {quoted(text)}" for i, text in notes.items() if text[:1] != "#"]
+        if said or labels:
+            warnings.warn(
+                f"{sheet}: read as notes, and left out: {listing(said + labels)}.", Notice, 2
+            )
+
+
+def _row(cells: list[object], columns: dict[int, Column], width: int, place: str) -> Row:
+    row = Row(places={(): place})
+    for index in (i for i in range(width, len(cells)) if str(cells[i]).strip()):
+        fix = "Give it one. In a .csv file, put a cell with a comma in quotes."
+        where = f"{place}, column {column_name(index)}"
+        raise AffrayError(f"{quoted(cells[index])} has no heading", fix, place=where)
+    for index in sorted(columns, key=lambda index: len(columns[index].path)):  # wholes go first
+        with _at(where := f"{place}, column {column_name(index)}"):
+            cell = cells[index] if index < len(cells) else ""
+            _put(row, columns[index], value_in(cell, columns[index]), where)
+    row.table.pop("system", None)
+    return row
 
 
 def _columns(headings: list[str], system: System, place: str) -> dict[int, Column]:

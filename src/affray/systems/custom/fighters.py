@@ -93,7 +93,7 @@ def _add_stat(build: Build, words: list[str], name: str, default: object) -> Non
             words += (word for word in dict.fromkeys(own) if word not in words)
             build.words[name] = {word: words.index(word) for word in own}
         else:
-            build.numbers[name] = as_number(default)
+            build.numbers[name] = default if isinstance(default, bool) else as_number(default)
     except AffrayError as error:
         error.fix += ' A formula goes under derived, and words in a list: ["fire", "ice"].'
         raise

@@ -2,12 +2,12 @@
 
 import { call } from "./api.js";
 
-export const draft = JSON.parse(sessionStorage.draft ?? "{}"); // name, savedAs, tables, notices
+export const draft = JSON.parse(sessionStorage.draft ?? "{}"); // name, savedAs, tables, notices, unread
 
 export const keep = () => { sessionStorage.draft = JSON.stringify(draft); };
 
 export function begin(name, tables, more = {}) {
-  Object.assign(draft, { name, tables, savedAs: null, notices: [] }, more);
+  Object.assign(draft, { name, tables, savedAs: null, notices: [], unread: null }, more);
   keep();
   location.hash = "#/setup";
 }
@@ -21,6 +21,8 @@ export async function upload(name, blob, beside) {
   if (read.error) throw read.error;
   return read;
 }
+
+export const isTable = (value) => value?.constructor === Object;
 
 /** Fighters from a roster may have no sides. */
 export const withSides = (fighters) =>

@@ -1,6 +1,7 @@
 // Forms made from a system's declaration. Each control writes straight into the encounter's tables.
 
 import { h, labelled, select, sentence, unmarked } from "./dom.js";
+import { isTable, upload } from "./draft.js";
 
 const titleOf = (name) => sentence(name.replaceAll("_", " "));
 const scalar = (text) => (/^[+-]?\d{1,15}$/.test(text) ? Number(text) : text);
@@ -13,7 +14,7 @@ const TEXTS = {
   text: [asIs, (text) => text],
   list: [(list) => [list].flat().map(asIs).join(", "), (text) => items(text, ",").map(scalar)],
   pairs: [
-    (table) => (table.constructor === Object ? Object.entries(table).map(([k, v]) => `${k} = ${v}`).join(", ") : asIs(table)),
+    (table) => (isTable(table) ? Object.entries(table).map(([k, v]) => `${k} = ${v}`).join(", ") : asIs(table)),
     (text) => {
       const pairs = items(text, ",").map((pair) => items(pair, /[=:]/));
       return pairs.every((pair) => pair.length === 2) ? Object.fromEntries(pairs.map(([k, v]) => [k, scalar(v)])) : text;
@@ -23,12 +24,24 @@ const TEXTS = {
     (given) => [given].flat().map(asIs).join("\n"),
     (text) => (/^(best|random|default)$/i.test(text) ? text : items(text, /[\n;]/)),
   ],
-  json: [(value) => JSON.stringify(value, null, 1), (text) => { try { return JSON.parse(text); } catch { return text; } }],
+  json: [(value) => JSON.stringify(value, null, 1), fromJsonOrToml],
 };
+
+async function fromJsonOrToml(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return upload("value", new Blob([`value = ${text}`])).then(({ tables }) => tables.value, () => text);
+  }
+}
+
 const EXAMPLES = { pairs: "name = 2, other = -1", list: "one, another", tactics: "One command to a line" };
 
 /** Those that are required or written come first, and the rest fold away. */
-export function fieldsOf(fields, table, path, page, more = "More") {
+export function fieldsOf(declared, table, path, page, more = "More") {
+  const unknown = Object.keys(table).filter((name) => !declared.some((field) => field.name === name));
+  const help = "This is no key here. Empty it to leave it out.";
+  const fields = [...declared, ...unknown.map((name) => ({ name, help, kind: "text", default: "" }))];
   const isShown = (field) => page.shown(path, field.name, field.required || field.name in table);
   const rest = fields.filter((field) => !isShown(field));
   const grid = (some) => h("div.grid", some.map((field) => control(field, table, [...path, field.name], page)));
@@ -75,7 +88,11 @@ function plain(field, table, key, page) {
     "aria-required": field.required && "true",
     placeholder: usual || EXAMPLES[kind],
     value: given === null ? "" : write(given),
-    oninput: ({ target }) => set(target.value.trim() && read(target.value.trim())),
+    async oninput({ target }) {
+      const text = target.value;
+      const value = text.trim() && await read(text.trim());
+      if (text === target.value) set(value);
+    },
   }), help);
   node.classList.toggle("wide", kind !== "number" && kind !== "text");
   return node;
@@ -85,7 +102,7 @@ function plain(field, table, key, page) {
 function nested(field, table, path, page) {
   const { name } = field;
   const isList = field.kind === "tables";
-  const listed = [table[name] ?? []].flat().map((each) => (each?.constructor === Object ? each : { name: each }));
+  const listed = [table[name] ?? []].flat().map((each) => (isTable(each) ? each : { name: each }));
   const store = () => {
     if (listed.length) table[name] = isList ? listed : listed[0];
     else delete table[name];

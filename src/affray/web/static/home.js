@@ -2,13 +2,13 @@
 
 import { call, named } from "./api.js";
 import { ask, fill, h, labelled, panel, problem, unmarked } from "./dom.js";
-import { begin, upload, withSides } from "./draft.js";
+import { begin, isTable, upload, withSides } from "./draft.js";
 
 export async function home() {
   const [{ fights }, { encounters }, { systems }] = await Promise.all(
     ["/fights", "/encounters", "/systems"].map((path) => call("GET", path)));
   const trouble = h("div");
-  const trying = (task) => () => task().catch((error) => fill(trouble, problem(error)));
+  const trying = (task) => () => task().catch((error) => fill(trouble, problem(error)).scrollIntoView());
 
   const remover = (name, path) => h("button.quiet", {
     "aria-label": `Delete ${name}`,
@@ -29,10 +29,21 @@ export async function home() {
     onchange: trying(async () => {
       const [chosen] = file.files;
       const { tables, notices } = await upload(chosen.name, chosen);
-      const kit = systems.find((system) => system.is_custom).name;
-      const whole = tables.actions && !tables.system ? { system: kit, game: tables } : tables;
-      const isListed = Array.isArray(whole.fighters) && whole.fighters.every((each) => each?.constructor === Object);
-      whole.fighters = withSides(isListed ? whole.fighters : [{ name: "First" }, { name: "Second" }]);
+      let whole = tables;
+      if (tables.actions && !tables.system) {
+        const system = systems.find((each) => each.is_custom).name;
+        whole = { system, game: tables, fighters: withSides([{ name: "First" }, { name: "Second" }]) };
+      } else if (/\.(csv|tsv|xlsx|ods)$/i.test(chosen.name) && !tables.fighters.every((each) => each.side)) {
+        whole.fighters = withSides(tables.fighters);
+        notices.push("Fighters who had no side were put on red and blue in turn.");
+      }
+      // A mistake in a fighter or a setting can be mended on the next page, but no other.
+      const { form, error } = await call("POST", "/check", { encounter: whole });
+      const { fighters, rules = {} } = whole;
+      const hasFields = Array.isArray(fighters) && fighters.every(isTable) && isTable(rules);
+      if (error && !(form && hasFields && ["fighters", "rules"].includes(error.path[0]))) {
+        throw { ...error, place: error.place.replace("the encounter", chosen.name) };
+      }
       begin(chosen.name.replace(/\.\w+$/, ""), whole, { notices });
     }),
   });

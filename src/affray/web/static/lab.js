@@ -18,6 +18,7 @@ const STUDIES = {
 
 export async function lab(signal) {
   if (!draft.tables) return nothingYet("Lab");
+  if (draft.unread) throw draft.unread.error;
   const kind = location.hash.split("/")[2] in STUDIES ? location.hash.split("/")[2] : "odds";
   const { sides, fighters } = await call("POST", "/check", { encounter: draft.tables });
   const numbers = numbersIn(draft.tables);

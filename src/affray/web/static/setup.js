@@ -39,7 +39,7 @@ export async function setup(signal) {
 
   const sheet = (fighter, index) => h("section.panel", { "data-path": JSON.stringify(["fighters", index]) },
     h("div.spread", h("h2", `Fighter ${index + 1}`), h("div.row",
-      h("button.quiet", { onclick: change(() => tables.fighters.push({ ...structuredClone(fighter), name: `${fighter.name} ${tables.fighters.length + 1}` })) }, "Copy"),
+      h("button.quiet", { onclick: change(() => tables.fighters.push({ ...structuredClone(fighter), name: unused(fighter.name, tables.fighters) })) }, "Copy"),
       h("button.quiet", { onclick: change(() => tables.fighters.splice(index, 1)) }, "Remove"))),
     fieldsOf(declared.sheet, fighter, ["fighters", index], {
       ...page, shown: (path, name, wanted) => page.shown(path, name, wanted || name === "tactics"),
@@ -54,8 +54,9 @@ export async function setup(signal) {
       page.redraw();
       fill(commands, declared.commands.map(({ usage, help }) => [h("dt", h("code", usage)), h("dd", help)]));
     }
-    point(checked.error);
-    if (!checked.error) glance(turn, checked.sides);
+    const error = draft.unread?.error ?? checked.error;
+    point(error);
+    if (!error) glance(turn, checked.sides);
   }
 
   /** Beside the field, or beside the nearest thing around it. */
@@ -93,18 +94,21 @@ export async function setup(signal) {
       notes.map((note) => h("small", note)));
   }
 
-  const save = trying(async () => {
+  /** Rules that cannot be read are in no table yet, and would be lost. */
+  const whenRead = (task) => trying(async () => {
+    if (draft.unread) throw draft.unread.error;
+    await task();
+  });
+  const save = whenRead(async () => {
     await call("PUT", `${named("/encounter", draft.name)}&replace=${draft.savedAs === draft.name}`, { encounter: tables });
     draft.savedAs = draft.name;
     keep();
     toast(`Saved ${draft.name}.`);
   });
   const toml = async (encounter) => (await call("POST", "/toml", { encounter })).text;
-  const start = trying(async () => {
-    const taken = (await call("GET", "/fights")).fights.map((fight) => fight.name);
-    let name = draft.name;
-    for (let number = 2; taken.includes(name); number++) name = `${draft.name} ${number}`;
-    const input = h("input", { value: name, required: true });
+  const start = whenRead(async () => {
+    const { fights } = await call("GET", "/fights");
+    const input = h("input", { value: unused(draft.name, fights), required: true });
     if (!await ask("Start the fight", ["Start"], labelled("Its name", input))) return;
     location.hash = `#/fight/${(await call("POST", "/fights", { name: input.value, encounter: tables })).id}`;
   });
@@ -132,10 +136,10 @@ export async function setup(signal) {
           h("div.row",
             h("button.primary", { onclick: start }, "Start the fight"),
             h("button", { onclick: save }, "Save"),
-            h("button", { onclick: trying(async () => download(`${draft.name}.toml`, await toml(tables))) }, "Download TOML"),
+            h("button", { onclick: whenRead(async () => download(`${draft.name}.toml`, await toml(tables))) }, "Download TOML"),
             h("a.button", { href: "#/lab" }, "Study it in the lab")))),
       h("div.stack",
-        tables.game && gameEditor(await toml(tables.game), tables, page, point),
+        tables.game && gameEditor(draft.unread?.text ?? await toml(tables.game), tables, page),
         sheets,
         panel("More fighters",
           h("div.row", h("button", { onclick: change(() => tables.fighters.push({ name: "", side: "" })) }, "Add a fighter")),
@@ -146,11 +150,18 @@ export async function setup(signal) {
   return whole;
 }
 
-function gameEditor(text, tables, page, point) {
+function unused(stem, others) {
+  let name = stem;
+  for (let number = 2; others.some((other) => other.name === name); number++) name = `${stem} ${number}`;
+  return name;
+}
+
+function gameEditor(text, tables, page) {
   let timer;
   const read = () => upload("the rules", new Blob([box.value])).then(
-    (game) => { tables.game = game.tables; page.changed(); },
-    (error) => point({ ...error, path: ["game"] }));
+    (game) => { [tables.game, draft.unread] = [game.tables, null]; },
+    ({ cause, fix, place }) => { draft.unread = { text: box.value, error: { cause, fix, place, path: ["game"] } }; },
+  ).then(page.changed);
   const box = h("textarea.code", {
     rows: 16, spellcheck: "false", value: text, oninput: () => { clearTimeout(timer); timer = setTimeout(read, 400); },
   });

@@ -82,7 +82,8 @@ export async function table(id, me, signal) {
     choosing.setAttribute("aria-busy", "true");
     try {
       for (let answer; (answer = await persistently(move)).needs;) {
-        const face = h("input", { type: "number", required: true });
+        const sides = Number(answer.needs.die.slice(1)); // Fudge dice have none
+        const face = h("input", { type: "number", required: true, min: sides ? 1 : -1, max: sides || 1 });
         if (!await ask(`Roll a ${answer.needs.die}`, ["Use it"], labelled(`Its face, for ${answer.needs.roll}`, face))) return false;
         move.dice.push(Number(face.value));
       }
@@ -112,7 +113,8 @@ export async function table(id, me, signal) {
   const hint = h("button", {
     onclick: () => about("hint", (data) => {
       hints = data.choices;
-      fill(hintNote, data.method === "exact" ? "Exact, if everyone plays their best." : `Estimated from ${data.playouts.toLocaleString()} playouts.`);
+      const source = data.method === "exact" ? "Exact" : `Estimated from ${data.playouts.toLocaleString()} playouts`;
+      fill(hintNote, `${source}, if everyone plays their best and no roll is forced or modified.`);
       drawChoices();
     }, ({ doing }) => fill(hintNote, `${doing}…`), (error) => fill(hintNote, problem(error))),
   }, "Hint");
