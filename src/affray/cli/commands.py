@@ -5,8 +5,9 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from affray.cli import completing, lab, starting
 from affray.cli import fights as saved_fights
-from affray.cli import lab, starting
+from affray.cli.completing import File, Shell
 from affray.cli.options import (
     Auto,
     Csv,
@@ -49,7 +50,7 @@ app = App(
 
 @app.command(sort_key=1)
 def odds(
-    encounter: Annotated[str, Parameter(help="A file, an example, or a saved or exported fight.")],
+    encounter: Annotated[File, Parameter(help="A file, an example, or a saved or exported fight.")],
     /,
     *,
     exact: Exact = False,
@@ -91,7 +92,7 @@ lab.register(app)
 
 @app.command(sort_key=2.9)
 def solve(
-    encounter: Annotated[str, Parameter(help="A small duel, such as micle:gambit; or a fight.")],
+    encounter: Annotated[File, Parameter(help="A small duel, such as micle:gambit; or a fight.")],
     /,
     *,
     against: Annotated[str | None, Parameter(help="A side to hold to its tactics.")] = None,
@@ -148,7 +149,13 @@ def run(
 
 @app.command(sort_key=3.1)
 def play(
-    name: Annotated[str, Parameter(help="A saved fight to go on with, or an encounter to start.")],
+    name: Annotated[
+        str,
+        Parameter(
+            help="A saved fight to go on with, or an encounter to start.",
+            completer=completing.playable,
+        ),
+    ],
     /,
     *,
     save_as: Annotated[str | None, Parameter(name="--name", help="What to call a new one.")] = None,
@@ -200,7 +207,7 @@ def roll(
     ],
     odds: Annotated[bool, Parameter(help="Give the chance of each total.")] = False,
     csv: Annotated[bool, Parameter(help="Give those chances as CSV.")] = False,
-    plot: Annotated[str | None, Parameter(help="Draw them to a .png or .svg file.")] = None,
+    plot: Annotated[File | None, Parameter(help="Draw them to a .png or .svg file.")] = None,
     dice: Annotated[str | None, Parameter(help="The faces, if they were rolled by hand.")] = None,
     seed: Seed = None,
     json: Json = False,
@@ -223,7 +230,10 @@ def roll(
 
 @app.command(sort_key=5)
 def systems(
-    name: Annotated[str | None, Parameter(help="A system, or a custom game's file.")] = None,
+    name: Annotated[
+        str | None,
+        Parameter(help="A system, or a custom game's file.", completer=completing.systems),
+    ] = None,
     /,
     *,
     json: Json = False,
@@ -250,3 +260,9 @@ def systems(
 
 app.command(sort_key=6)(starting.new)
 app.command(sort_key=7)(starting.check)
+
+
+@app.command(sort_key=8)
+def completion(shell: Annotated[Shell, Parameter(help="Which shell.")], /) -> None:
+    """Print a script that makes Tab complete affray's commands in a shell."""
+    completing.print_script(app, shell)

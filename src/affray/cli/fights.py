@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from affray.cli.completing import File, saved_fights
 from affray.cli.options import (
     Auto,
     Csv,
@@ -25,7 +26,7 @@ from affray.errors import AffrayError
 
 app = App(name="fight", help="Referee a saved fight, a step at a time.", sort_key=3.2)
 
-Name = Annotated[str, Parameter(help="The saved fight.")]
+Name = Annotated[str, Parameter(help="The saved fight.", completer=saved_fights)]
 Words = Annotated[
     str,
     Parameter(
@@ -41,7 +42,7 @@ Round = Annotated[int | None, Parameter(help="Just this round; -1 for the latest
 Split = Annotated[
     int | None, Parameter(help="Cut it into parts of so many characters; 0 for none.")
 ]
-Out = Annotated[str | None, Parameter(help="Where to write it. Without this, it is printed.")]
+Out = Annotated[File | None, Parameter(help="Where to write it. Without this, it is printed.")]
 Force = Annotated[bool, Parameter(help="Replace the file if it is there.")]
 
 
@@ -201,7 +202,7 @@ def odds(
     /,
     *,
     by_turn: Annotated[bool, Parameter(help="Give the odds as each turn began.")] = False,
-    plot: Annotated[str | None, Parameter(help="Draw those to a .png or .svg file.")] = None,
+    plot: Annotated[File | None, Parameter(help="Draw those to a .png or .svg file.")] = None,
     fights: Fights = None,
     engine: Engine = "compiled",
     jobs: Jobs = None,
@@ -251,7 +252,7 @@ def export(
 
 @app.command(name="import", sort_key=10)
 def import_fight(
-    file: Annotated[str, Parameter(help="An exported fight.")],
+    file: Annotated[File, Parameter(help="An exported fight.")],
     name: Annotated[str | None, Parameter(help="What to call it, if not as before.")] = None,
     *,
     db: Db = None,
@@ -265,7 +266,7 @@ def import_fight(
 
 @app.command(sort_key=11)
 def verify(
-    file: Annotated[str, Parameter(help="An exported fight, or a saved one.")],
+    file: Annotated[File, Parameter(help="An exported fight, or a saved one.")],
     /,
     *,
     hash: Annotated[str | None, Parameter(help="The hash that was published at the start.")] = None,

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from cyclopts import App, Parameter
 
+from affray.cli.completing import File
 from affray.cli.options import Csv, Encounter, Engine, Exact, Jobs, Json, Memory, Plot, Seed, Set
 from affray.errors import AffrayError, Stopped
 
@@ -104,7 +105,7 @@ def tune(
 
 
 def matchups(
-    roster: Annotated[str, Parameter(help="A file of fighters, whatever their sides.")],
+    roster: Annotated[File, Parameter(help="A file of fighters, whatever their sides.")],
     /,
     *,
     distance: Annotated[int | None, Parameter(help="How far apart each pair starts.")] = None,
@@ -114,7 +115,9 @@ def matchups(
         Parameter(help="The stats to spend them on: strength,speed=10..50.", json_list=False),
     ] = None,
     of: Annotated[str | None, Parameter(help="Whose sheet to build on; else the first.")] = None,
-    system: Annotated[str | None, Parameter(help="A spreadsheet's game: a name or a file.")] = None,
+    system: Annotated[
+        File | None, Parameter(help="A spreadsheet's game: a name or a file.")
+    ] = None,
     common: Common | None = None,
 ) -> None:
     """Set everyone against everyone, or find the strongest builds."""
@@ -139,7 +142,8 @@ def audit(encounter: Encounter, /, *, common: Common | None = None) -> None:
 def report(
     encounter: Encounter,
     file: Annotated[
-        str | None, Parameter(name=("FILE", "--output", "-o"), help="By default, NAME-report.html.")
+        File | None,
+        Parameter(name=("FILE", "--output", "-o"), help="By default, NAME-report.html."),
     ] = None,
     *,
     common: Common | None = None,

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
+from affray.cli.completing import File
 from affray.errors import AffrayError
 
-Encounter = Annotated[str, Parameter(help="A file, or an example that `affray systems` lists.")]
+Encounter = Annotated[File, Parameter(help="A file, or an example that `affray systems` lists.")]
 Set = Annotated[
     list[str] | None,
     Parameter(help="PATH=VALUE changes any value, as in Kai.speed=35. Repeat it.", json_list=False),
@@ -21,13 +22,13 @@ Format = Annotated[
     Literal["text", "markdown", "bbcode", "html"], Parameter(help="How to mark up the narration.")
 ]
 Csv = Annotated[bool, Parameter(help="Print the figures as CSV.")]
-Plot = Annotated[str | None, Parameter(help="Draw a chart to a .png or .svg file.")]
+Plot = Annotated[File | None, Parameter(help="Draw a chart to a .png or .svg file.")]
 Exact = Annotated[bool, Parameter(help="Solve it exactly, even if that takes long.")]
 Memory = Annotated[float, Parameter(help="The most GB for an exact answer. By default, 2.")]
 Effort = Annotated[
     int | None, Parameter(help="Playouts a choice, where best play must search. By default, 6000.")
 ]
-Db = Annotated[str | None, Parameter(help="The database of saved fights, in place of the usual.")]
+Db = Annotated[File | None, Parameter(help="The database of saved fights, in place of the usual.")]
 Auto = Annotated[
     list[str] | None,
     Parameter(help="A fighter or side that its tactics play. Repeat it.", json_list=False),

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+from affray.cli.completing import ASKING, File, systems
 from affray.cli.options import Json, Set, as_json
 from affray.errors import AffrayError
 from affray.words import fold, listing, plural, quoted, suggest
@@ -28,6 +29,8 @@ def take_rules(arguments: Sequence[str]) -> tuple[list[str], list[Path]]:
             files.append(Path(given))
         else:
             raise AffrayError("--rules needs a file", "Write --rules my_game.py.")
+    if rest[:1] == [ASKING]:  # pressing Tab runs nobody's file
+        return rest, []
     for file in files:
         from affray.api import add_system
 
@@ -49,9 +52,11 @@ def blaming(rules: list[Path]) -> Iterator[None]:
 
 
 def new(
-    system: Annotated[str | None, Parameter(help="The game. By default, the first.")] = None,
+    system: Annotated[
+        str | None, Parameter(help="The game. By default, the first.", completer=systems)
+    ] = None,
     file: Annotated[
-        str | None,
+        File | None,
         Parameter(help="Where. A name like party.csv or party.xlsx gets a blank roster."),
     ] = None,
     *,
@@ -96,7 +101,7 @@ def _template(name: str) -> str:
 
 def check(
     encounter: Annotated[
-        str | None,
+        File | None,
         Parameter(help="A file or an example. With --rules FILE.py, it may be left out."),
     ] = None,
     /,
