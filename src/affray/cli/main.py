@@ -1,6 +1,7 @@
 """Starting the command line, and turning every way that it can stop into an exit code."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -25,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # Windows would write a pipe in its old code page
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper):  # and read one so
+        sys.stdin.reconfigure(encoding="utf-8", errors="replace")
     warnings.showwarning = _show_warning
     try:
         arguments, rules = take_rules(sys.argv[1:] if arguments is None else arguments)
@@ -42,10 +45,20 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         )
     except KeyboardInterrupt:
         _stop(INTERRUPTED, "Stopped.")
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(PIPE_CLOSED)
     sys.exit(0)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows calls writing to one an invalid argument."""
+    is_invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and is_invalid and not sys.stdout.isatty()
+    )
 
 
 def _show_warning(message: object, *where: object, **more: object) -> None:
