@@ -88,6 +88,9 @@ def _install(requirements: Path) -> None:
     # Building these from source needs LLVM, so it would only fail, and slowly.
     _quietly(*pip, "--only-binary", "numba,llvmlite", "--requirement", requirements)
     _quietly(*pip, "--no-deps", "--editable", ROOT)
+    # Before 3.12.4, Python reads this in Windows' old code page, and loses a path with an accent.
+    for link in HOME.glob("Lib/site-packages/*affray.pth"):
+        link.write_text(os.path.relpath(ROOT / "src", link.parent), "ascii")
     # As pip does for other packages. Some machines never write bytecode by themselves.
     _quietly(PYTHON, "-I", "-m", "compileall", "-q", ROOT / "src")
 
