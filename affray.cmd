@@ -32,9 +32,9 @@ goto failed
 
 :run
 if not "%~1"=="" goto command
-rem `call` comes back from a Python that is itself a batch file, but garbles some paths.
+rem A second cmd comes back even from a Python that is itself a batch file.
 pushd "%~dp0"
-call %found% scripts\run serve
+cmd /d /c %found% scripts\run serve
 set "code=%errorlevel%"
 popd
 if "%code%"=="0" exit /b 0

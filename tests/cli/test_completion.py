@@ -38,11 +38,15 @@ def test_tab_completes_in_bash(tmp_path):
             assert bash.match[1] == whole
 
 
-@pytest.mark.parametrize("shell", ["zsh", "fish"])
-def test_other_shells_get_a_script(shell):
+@pytest.mark.parametrize(
+    ("shell", "line"), [("zsh", "_cyclopts_affray() {"), ("fish", "complete -c affray")]
+)
+def test_other_shells_get_a_script(shell, line):
+    """zsh needs the file to be named for that function, as the manual has it."""
     result = command_line("completion", shell)
     assert (result.returncode, result.stderr) == (0, "")
     assert "matchups" in result.stdout
+    assert f"\n{line}" in result.stdout
 
 
 def test_tab_runs_no_rules_and_makes_no_database(tmp_path, database):
