@@ -214,10 +214,95 @@ def test_weapon_reaches_its_range():
         ({"weapon": {"name": "flail"}}, "'damage' is missing"),
         ({"weapon": {"name": "axe", "critical": "2d6"}}, "not a single die"),
         ({"weapon": "greataxe", "trainings": {"greatax": 3}}, "no 'greataxe'"),
+        ({"weapon": {"name": "axe", "critical": "d6+1"}}, "not a single die"),
+        ({"trainings": {"axe": 3, "reaction": 2}}, "a key of its own"),
         ({"talents": [{"name": "X", "heal": 3}]}, "'cost' is missing"),
+        ({"talents": [{"name": "X", "drain": 3}]}, "'cost' is missing"),
+        ({"talents": [{"name": "X", "cost": 1, "strike": 1, "range": 5}]}, "weapon's damage"),
+        ({"talents": [{"name": "X", "costs": {"attack": -1}}]}, "below 0"),
+        ({"trainings": {"axe": 1000}}, "999"),
         ({"talents": [{"name": "X", "costs": {"atack": 2}}]}, "unknown action"),
         ({"channels": [{"name": "X", "heal": 3, "damage": 3}]}, "both an ally and an enemy"),
     ],
 )
 def test_sheet_that_makes_no_sense_is_refused(sheet, cause):
     assert cause in error_from(celestial_tables(sheet)).cause
+
+
+LONGSWORD = {"name": "Long Sword", "damage": "d8"}
+
+
+@pytest.mark.parametrize(
+    ("weapon", "training"),
+    [(LONGSWORD, "sword"), (LONGSWORD, "blades"), ("greataxe", "axe"), ("axe", "greataxe")],
+)
+def test_training_that_seems_meant_for_an_untrained_weapon_is_refused(weapon, training):
+    error = error_from(celestial_tables({"weapon": weapon, "trainings": {training: 3}}))
+    assert f"a training in '{training}', but none in the weapon" in error.cause
+
+
+@pytest.mark.parametrize(
+    "trainings",
+    [{"sword": 3, "long_sword": 0}, {"sword": 0}, {"axe": 3, "shield": 2, "healing": 2}],
+)
+def test_weapon_may_be_untrained_on_purpose(trainings):
+    celestial({"weapon": LONGSWORD, "trainings": trainings}).play("attack", "d4=4", "d8=1")
+
+
+@pytest.mark.parametrize(
+    ("weapon", "damage", "critical", "apl"),
+    [("axe", 6, 8, 2), ("greataxe", 10, 10, 2), ("rapier", 6, 6, 3), (LONGSWORD, 8, 6, 2)],
+)
+def test_weapon_has_its_dice_and_attribute_and_needs_the_same_position(
+    weapon, damage, critical, apl
+):
+    ranks = dict.fromkeys(("axe", "greataxe", "rapier", "long_sword"), 3)
+    fight = celestial({"weapon": weapon, "trainings": ranks}, {}, {"position": 1})
+    assert "1 away" in fight.refusal("attack C")
+    told = fight.play("attack B burn 1", 10, f"d{damage}=1", f"d{critical}={critical}")
+    assert "Damage × 2" in told
+    assert fight["B"].taken == (1 + apl) * 2
+
+
+@pytest.mark.parametrize(("sheet", "defence"), [({}, "parry 4"), (SHIELD_7, "shield 9")])
+def test_bonus_to_defense_adds_to_a_parry_or_a_shield(sheet, defence):
+    wary = {"talents": [{"name": "Wary", "bonus": {"defense": 2}}]}
+    assert f"against {defence}," in celestial({}, sheet | wary).play("attack", 10, 1)
+
+
+def test_shield_that_only_equals_the_parry_is_the_one_named():
+    assert "shield 2," in celestial({}, {"shield": True, "agility": 20}).play("attack", 10, 1)
+
+
+def test_armour_below_zero_adds_no_damage():
+    fight = celestial({}, {"talents": [{"name": "Frail", "bonus": {"armor": -3}}]})
+    fight.play("attack", 10, 4)
+    assert fight["B"].taken == 4 + 2
+
+
+def test_healing_roll_adds_the_health_apl_of_whoever_rolls():
+    fight = celestial({}, {}, {"health": 19, "trainings": {"healing": 2}})
+    fight.play("attack B burn 1", 10, 1, 8)
+    fight.skip_to("C")
+    assert "1 (d8) + 1 APL = 2 against 2. It stays open" in fight.play("stop-bleeding B", 1)
+
+
+def test_only_the_targets_own_wounds_can_be_tended():
+    hex_ = {"name": "Hex", "effect": {"on": "enemy", "tick": -1}}
+    fight = celestial({"ap": 6, "channels": [hex_]}, {}, {})
+    fight.play("channel Hex B")
+    fight.play("attack C burn 1", 10, 1, 8)
+    assert fight.refusal("stop-bleeding B") == "B is not bleeding"
+
+
+def test_bleeding_is_not_stopped_from_one_step_away():
+    fight = celestial({}, {}, {"position": 1})
+    fight.play("attack B burn 1", 10, 1, 8)
+    fight.skip_to("C")
+    assert "1 away" in fight.refusal("stop-bleeding B")
+
+
+def test_oldest_of_equal_wounds_is_tended_first():
+    fight = wounded(2, 2)
+    fight.play("stop-bleeding", 4)
+    assert [timed.source for timed in fight.state.effects] == [fight["B"].id]

@@ -2,7 +2,8 @@ import pytest
 
 from affray.dice.typed import read_faces
 from affray.encounter.loading import load
-from affray.engine.flow import advance
+from affray.engine.flow import act, advance
+from affray.engine.phrases import read_order
 from affray.referee.narration import begin_watched
 from tests.staging import Stage, celestial, celestial_tables
 
@@ -127,6 +128,92 @@ def test_talent_that_strikes_has_its_effect_only_on_a_hit(faces, effects):
     fight = celestial({"talents": [rend]}, {"shield": True, "trainings": {"shield": 4}})
     assert "3 × 2 APL" in fight.play("use Rend", *faces)
     assert fight.effects("B") == effects
+
+
+@pytest.mark.parametrize(
+    ("command", "position"), [("half-move toward", 50), ("full-move toward burn 1", 150)]
+)
+def test_half_move_is_a_half_and_an_empowered_move_half_as_much_again(command, position):
+    fight = celestial({"movement": 100}, FAR)
+    fight.play(command)
+    assert fight["A"].position == position
+
+
+def test_attributes_and_reaction_that_are_left_out_are_0():
+    tables = celestial_tables({}, {"reaction": 0, "agility": 33})
+    del tables["fighters"][0]["reaction"]
+    fight = Stage(tables)
+    assert [fight.pool("A", pool) for pool in ("method", "sense", "passion", "chi")] == [0] * 4
+    assert fight.chooser == "B"
+
+
+def test_reaction_roll_is_told():
+    fight = Stage(celestial_tables({"reaction": 4}, {"reaction": 0}, reaction_roll=True), 0, [2, 3])
+    assert "A rolls Reaction: 2 (d12)" in fight.post().render("text")
+
+
+def test_status_shows_the_ap_of_whoever_is_acting():
+    fight = celestial()
+    fight.play("half-move away")
+    assert [me.notes for me in fight.fighters] == [["4 AP left"], []]
+
+
+def test_ap_lost_in_mid_turn_stop_at_0():
+    tire = {"name": "Tire", "cost": 2, "effect": {"on": "self", "bonus": {"ap": -5}}}
+    fight = celestial({"talents": [tire, {"name": "Nod", "cost": 0}]})
+    fight.play("use Tire")
+    assert "leaving 0" in fight.play("use Nod")
+
+
+@pytest.mark.parametrize(("ap", "ended"), [(3, True), (4, False)])
+def test_turn_ends_by_itself_when_no_action_can_be_afforded(ap, ended):
+    state = celestial({"ap": ap}).state
+    act(state, read_order(state, state.fighters[0], "channel").action)
+    assert state.turn_ended == ended
+
+
+def test_every_kind_of_action_is_among_the_choices():
+    sheet = {"channels": [{"name": "Hum"}], "talents": [{"name": "Nod", "cost": 1}]}
+    fight = celestial(sheet | {"weapon": {"name": "axe", "range": 5}}, {"position": 5})
+    burning = ["attack B", "powerful-attack B"] + [
+        f"{length}-move {way} B" for length in ("half", "full") for way in ("toward", "away")
+    ]
+    plain = ["use Nod", "channel Hum", "stance", "end"]
+    assert sorted(fight.choices) == sorted(plain + burning + [f"{c} burn 1" for c in burning])
+
+
+@pytest.mark.parametrize(("rank", "strength", "most"), [(4, 27, 2), (8, 27, 4), (8, 3, 3)])
+def test_choices_include_the_largest_burn(rank, strength, most):
+    fight = celestial({"strength": strength, "trainings": {"axe": rank}})
+    attacks = [choice for choice in fight.choices if choice.startswith("attack")]
+    assert attacks == ["attack B", "attack B burn 1", f"attack B burn {most}"]
+
+
+@pytest.mark.parametrize(("pool", "legal"), [("strength", False), ("chi", True)])
+def test_talents_drain_and_a_burn_must_fit_together_in_one_pool(pool, legal):
+    rend = {"name": "Rend", "cost": 2, "strike": 1, "drain": 27, "pool": pool}
+    fight = celestial({"chi": 27, "talents": [rend]})
+    assert "use Rend B" in fight.choices
+    assert ("use Rend B burn 1" in fight.choices) == legal
+
+
+def test_talent_that_can_be_paid_for_still_burns_no_more_than_half_the_rank():
+    fight = celestial({"talents": [{"name": "Rend", "cost": 2, "strike": 1}]})
+    assert "at most 1" in fight.refusal("use Rend burn 2")
+
+
+def test_channels_effect_cannot_miss():
+    fight = celestial({"channels": [{"name": "Hex", "effect": {"on": "enemy", "tick": -1}}]})
+    assert "A channels Hex." in fight.play("channel")
+    assert fight.effects("B") == ["Hex"]
+
+
+def test_talent_may_have_a_range_a_lasting_bonus_and_a_free_action_and_leaves_the_turn_open():
+    dart = {"name": "Dart", "cost": 1, "damage": 2, "range": 5}
+    fight = celestial({"talents": [dart | {"bonus": {"ap": 1}, "costs": {"half_move": 0}}]})
+    assert "leaving 5" in fight.play("use Dart")
+    assert "leaving 5" in fight.play("half-move away")
+    assert "15 away" in fight.refusal("use Dart")
 
 
 def whole_turn(fight):

@@ -1,9 +1,11 @@
 """From a sheet to a fighter."""
 
-from affray.engine import fold, refuse_near_miss, with_bonuses
+from affray.engine import AffrayError, fold, refuse_near_miss, with_bonuses
 from affray.systems.celestial.settings import Settings
 from affray.systems.celestial.sheet import Sheet, Stat, Weapon
 from affray.systems.celestial.state import Fighter, Kit
+
+_SHIELD, _HEALING = "shield", "healing"
 
 
 def enlist(sheet: Sheet, rules: Settings) -> Fighter:
@@ -15,14 +17,14 @@ def enlist(sheet: Sheet, rules: Settings) -> Fighter:
     for talent in sheet.talents:
         for change in talent.costs:
             costs[change.index] = change.amount
-    rank = _rank(sheet, sheet.weapon.name) if sheet.weapon else 0
+    rank = _weapon_rank(sheet, sheet.weapon, rules) if sheet.weapon else 0
     usual_durability = stats[Stat.ARMOR] * rules.durability_per_armor
     kit = Kit(
         weapon=sheet.weapon or _bare_hands(rules),
         rank=rank,
-        shield_rank=_rank(sheet, "shield"),
+        shield_rank=_rank(sheet, _SHIELD),
         attack_dice=rules.dice_for(rank),
-        healing_dice=rules.dice_for(_rank(sheet, "healing")),
+        healing_dice=rules.dice_for(_rank(sheet, _HEALING)),
         reaction_dice=rules.dice_for(sheet.reaction),
         durability=usual_durability if sheet.durability is None else sheet.durability,
         costs=tuple(costs),
@@ -34,6 +36,23 @@ def enlist(sheet: Sheet, rules: Settings) -> Fighter:
 def _rank(sheet: Sheet, training: str) -> int:
     refuse_near_miss(training, sheet.trainings, "trainings")
     return sheet.trainings.get(fold(training), 0)
+
+
+def _weapon_rank(sheet: Sheet, weapon: Weapon, rules: Settings) -> int:
+    """An untrained weapon is at rank 0, unless a training looks as if it was meant for it."""
+    rank, name = _rank(sheet, weapon.name), fold(weapon.name)
+    if name in sheet.trainings:
+        return rank
+    weapons = {fold(str(each.get("name"))) for each in rules.weapons}
+    for training, ranks in sheet.trainings.items():
+        is_for_another = training in weapons and training not in name and name not in training
+        if ranks and not is_for_another and training not in (_SHIELD, _HEALING):
+            raise AffrayError(
+                f"there is a training in '{training}', but none in the weapon, '{weapon.name}'",
+                f"Name them alike, or add {name} = 0 to fight with it untrained.",
+                path=("trainings", training),
+            )
+    return rank
 
 
 def _bare_hands(rules: Settings) -> Weapon:

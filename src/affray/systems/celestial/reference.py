@@ -17,7 +17,8 @@ RULES = (
         RULEBOOK,
         "An attack is the die of one's rank in the weapon, plus the APL of the weapon's "
         "attribute. A hit does the weapon's dice plus that APL. A Powerful Attack adds the APL "
-        "{powerful_multiplier} times, to both.",
+        "{powerful_multiplier} times, to both. One line of the page has it once, but its table "
+        "and examples agree.",
     ),
     Rule(
         RULEBOOK,
@@ -38,13 +39,20 @@ RULES = (
     Rule(
         READING,
         "Higher Reaction acts first, then higher Agility, then by lot, for the whole fight. AP "
-        "cannot be saved, and actions may be repeated. The better defence is always used.",
+        "cannot be saved, and actions may be repeated. A talent that comes first or last does so "
+        "within its user's turn.",
     ),
     Rule(
         READING,
-        "A burn is paid before the roll, even for a miss. A critical multiplies the dice and the "
-        "APL by 1 plus its successes, before armour. Armour stops no more than the durability "
-        "that it has left.",
+        "An attack must beat Passive Defense: a tie misses. Defending is free, however often, "
+        "and the better defence is always used. A parry is with the weapon in hand, and a shield "
+        "must be carried. A weapon with no range needs the same position.",
+    ),
+    Rule(
+        READING,
+        "A burn costs no AP, works with any weapon attack, and is paid before the roll, even for "
+        "a miss. A critical multiplies the dice and the APL by 1 plus its successes, before "
+        "armour. Armour stops no more than the durability that it has left.",
     ),
     Rule(
         READING,
@@ -60,6 +68,7 @@ RULES = (
     Rule(
         HOUSE_RULE,
         "A stance adds the defending APL to Passive Defense again, until one's next turn. Channel "
-        "does only what the sheet gives it. With no weapon, one fights at rank 0, by Strength.",
+        "does only what the sheet gives it. With no weapon, one fights at rank 0, by Strength. "
+        "An empty pool other than Health only stops further burning.",
     ),
 )

@@ -46,7 +46,9 @@ class Settings(engine.Settings):
         {}, RULEBOOK, "The AP that each common action costs."
     )
     stance_is_last: bool = setting(True, RULEBOOK, "Whether Defensive Stance ends the turn.")
-    apl_step: Positive = setting(10, RULEBOOK, "Points of an attribute for each APL.")
+    apl_step: Positive = setting(
+        10, RULEBOOK, "Points of an attribute for each APL, from the game's Attributes page."
+    )
     powerful_multiplier: Count = setting(2, RULEBOOK, "How often a Powerful Attack adds APL.")
     parry_divisor: Positive = setting(2, RULEBOOK, "What a parry divides rank plus APL by.")
     burn_divisor: Positive = setting(2, RULEBOOK, "Ranks for each point that an attack may burn.")
@@ -76,7 +78,8 @@ class Settings(engine.Settings):
     weapons: Samples = setting(
         WEAPONS,
         HOUSE_RULE,
-        "Fills in what a sheet leaves out of a weapon. Only the axe's 1d6 is the author's.",
+        "Fills in what a sheet leaves out of a weapon. Of the dice, only the axe's 1d6 is the "
+        "author's.",
     )
     unarmed_damage: DiceKey = setting("1d4", HOUSE_RULE, "The damage dice of no weapon.")
     durability_per_armor: Count = setting(

@@ -128,7 +128,7 @@ class Talent(Power):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if self.has("damage", "heal", "effect", "strike", "order") and not self.is_action:
+        if self.has("damage", "heal", "effect", "strike", "order", "drain") and not self.is_action:
             raise AffrayError("'cost' is missing", f"Give the AP that {self.name} takes: cost = 3.")
         if self.is_action and self.bonus and not self.has("damage", "heal", "effect", "strike"):
             raise AffrayError(
@@ -156,9 +156,22 @@ class Sheet(engine.Sheet):
     armor: Count = key("What comes off each hit, while it lasts.", 0)
     durability: Count | None = key("How much the armour absorbs in all.", None)
     shield: bool = key("Whether the fighter carries one.", False)
-    trainings: dict[str, Rank] = key("Ranks by name: each weapon, shield and healing.", {})
+    trainings: dict[str, Rank] = key(
+        "Ranks by name: each weapon, shield and healing. One that is left out is 0.", {}
+    )
     weapon: Annotated[Weapon, sampled_from("weapons")] | None = key(
         "A table, or a name from the `weapons` setting.", None
     )
     channels: Named[Power] = key("What `channel` can set off.", [])
     talents: Named[Talent] = key("Talents, Incantations and Artefacts.", [])
+
+    @field_validator("trainings")
+    @classmethod
+    def _leaves_out_reaction(cls, trainings: dict[str, int]) -> dict[str, int]:
+        # The rulebook lists Reaction among the trainings, so people will too.
+        if "reaction" in trainings:
+            raise AffrayError(
+                "reaction is a key of its own",
+                f"Move reaction = {trainings['reaction']} out of the trainings.",
+            )
+        return trainings
