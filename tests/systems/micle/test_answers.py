@@ -222,3 +222,86 @@ def test_effect_counts_the_turn_in_which_it_lands(effect):
     fight = under_fire(extra={"effect": {"on": "enemy", "turns": 1} | effect})
     fight.play("take")
     assert (fight.chooser, fight.effects("B")) == ("A", [])
+
+
+def test_answer_with_no_number_goes_to_the_oldest_attack():
+    fight = micle({"strength": 11, "power": 22}, attacks=2)
+    fight.play("melee")
+    fight.play("blast")
+    assert "takes 11" in fight.play("take")
+
+
+def test_each_defence_is_offered_alone_and_with_a_dodge():
+    fight = under_fire(b={"techniques": [{"name": "Jab", "damage": 1, "speed": 1}, WALL]})
+    assert fight.choices == ["dodge", "block Wall", "dodge block Wall", "take"]
+
+
+def test_answer_names_its_attack_unless_it_is_a_dodge_of_the_only_one():
+    named, volley = "B faces A's Shot.", under_fire(projectiles=2)
+    assert [named in volley.play("dodge", 1) for _ in range(2)] == [True, True]
+    assert named in under_fire().play("take")
+    assert named not in under_fire().play("dodge", 1)
+
+
+def test_dodge_tells_its_margin():
+    assert "= 37 against speed 30. Minor dodge, by 7." in under_fire().play("dodge", 7)
+
+
+@pytest.mark.parametrize(
+    ("damage", "answer", "working"),
+    [
+        (3, ("take",), "3 damage - 5 reduction."),
+        (8, ("dodge", 1), "8 damage - 5 reduction - 3 dodge."),
+        (8, ("block Wall",), "8 damage - 5 reduction - 3 block."),
+    ],
+)
+def test_dodge_or_block_takes_off_no_more_than_is_left(damage, answer, working):
+    fight = under_fire(damage, b={"stamina": 30, "techniques": [WALL]})
+    assert f"takes 0: {working}" in fight.play(*answer)
+
+
+def test_block_below_zero_changes_nothing():
+    fight = under_fire(b={"techniques": [WALL | {"block": "power - 30"}]})
+    assert "takes 40:" in fight.play("block Wall")
+
+
+def test_cover_that_is_left_is_only_for_the_same_defence():
+    fight = under_fire(projectiles=2, b={"techniques": [WALL | {"covers": 2}, VOID]})
+    fight.play("block Wall")
+    assert "no reaction left" in fight.refusal("block Void")
+
+
+def test_dodging_and_blocking_give_up_one_attack_however_many_dodges_follow():
+    swift = {"name": "Swift", "bonus": {"attacks": 1}}
+    fight = under_fire(10, projectiles=3, b={"techniques": [WALL], "perks": [swift]})
+    fight.play("dodge block Wall", 1)
+    fight.play("dodge", 1)
+    fight.play("dodge", 1)
+    fight.play("melee")
+    assert fight.chooser == "A"
+
+
+def test_without_a_reaction_an_attack_can_only_be_taken():
+    fight = under_fire(b={"techniques": [WALL]}, reactions=0)
+    assert fight.choices == ["take"]
+
+
+def test_without_an_attack_there_is_none_to_give_up():
+    meek = {"techniques": [WALL], "perks": [{"name": "Meek", "bonus": {"attacks": -1}}]}
+    assert "no attack to give up" in under_fire(b=meek).refusal("dodge block Wall")
+
+
+@pytest.mark.parametrize(
+    ("lost", "left"), [("attacks", ["dodge", "take"]), ("reactions", ["take"])]
+)
+def test_volley_that_takes_away_an_action_can_still_be_answered(lost, left):
+    sap = {"effect": {"on": "enemy", "bonus": {lost: -1}}}
+    fight = under_fire(projectiles=2, b={"techniques": [WALL]}, extra=sap)
+    fight.play("dodge block Wall", 1)
+    assert fight.choices == left
+
+
+def test_attacks_effect_on_its_user_does_not_fall_on_the_target():
+    fight = under_fire(extra={"effect": {"on": "self", "bonus": {"speed": 1}}})
+    fight.play("take")
+    assert (fight.effects("A"), fight.effects("B")) == (["Shot"], [])

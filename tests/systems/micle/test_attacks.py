@@ -2,6 +2,8 @@ from fractions import Fraction
 
 import pytest
 
+from affray.engine.flow import act
+from affray.engine.phrases import read_order
 from tests.staging import Stage, error_from, micle, micle_tables
 
 BEAM = {"name": "Beam", "damage": 26, "speed": 30, "drain": 4}
@@ -195,6 +197,7 @@ def test_transformation_moves_formulas_reduction_and_health_and_damage_stays():
     ("technique", "cause"),
     [
         ({"damage": 5}, "'speed' is missing"),
+        ({"speed": 5}, "'damage' is missing"),
         ({"damage": 5, "speed": 5, "block": 5}, "mixes the keys"),
         ({"covers": 2}, "stops nothing"),
         ({"drain": 2}, "does nothing"),
@@ -205,3 +208,92 @@ def test_transformation_moves_formulas_reduction_and_health_and_damage_stays():
 )
 def test_technique_must_be_of_one_whole_kind(technique, cause):
     assert cause in error_from(micle_tables({"techniques": [{"name": "X"} | technique]})).cause
+
+
+DASH = {"name": "Dash", "move": 10}
+
+
+def perk(**bonus):
+    return {"perks": [{"name": "Trait", "bonus": bonus}]}
+
+
+def test_fastest_goes_first_by_default():
+    tables = micle_tables({}, {"speed": 31})
+    del tables["rules"]["turn_order"]
+    assert Stage(tables).chooser == "B"
+
+
+def test_reduction_ignores_drained_stamina_by_default():
+    fight = micle({}, {"stamina": 30, "spent": {"stamina": 1}})
+    fight.play("melee")
+    assert "takes 15" in fight.play("take")
+
+
+@pytest.mark.parametrize(("spent", "taken"), [(0, 10), (1, 15), (31, 20)])
+def test_live_reduction_is_5_for_each_30_stamina_that_is_left(spent, taken):
+    fight = micle({}, {"stamina": 60, "spent": {"stamina": spent}}, live_reduction=True)
+    fight.play("melee")
+    assert f"takes {taken}:" in fight.play("take")
+
+
+def test_reduction_below_zero_adds_no_damage():
+    fight = micle({}, perk(reduction=-5))
+    fight.play("melee")
+    assert "takes 20:" in fight.play("take")
+
+
+@pytest.mark.parametrize("stat", ["strength", "reactions"])
+def test_stat_stops_at_zero(stat):
+    fight = micle(perk(**{stat: -50}) | {"techniques": [BEAM | {"damage": f"{stat} + 10"}]})
+    fight.play("use Beam", 1)
+    assert waiting(fight) == [(11, 31)]
+
+
+def test_bonus_to_damage_adds_to_a_technique():
+    fight = micle(perk(damage=3) | {"techniques": [BEAM]})
+    fight.play("use Beam", 1)
+    assert waiting(fight) == [(26 + 3 + 1, 31)]
+
+
+def test_technique_that_lists_no_drain_is_free():
+    fight = micle({"techniques": [DASH]})
+    fight.play("use Dash away")
+    assert (fight.pool("A", "stamina"), fight.pool("A", "energy")) == (20, 20)
+
+
+def test_attack_is_no_move():
+    assert "moves" not in micle({"movement": 5}).play("melee")
+
+
+def test_both_ways_of_moving_are_among_the_choices_even_after_the_attack():
+    for sheet, move in [({"movement": 5}, "move"), ({"techniques": [DASH]}, "use Dash")]:
+        fight = micle(sheet, {"position": 20})
+        fight.play("blast")
+        assert fight.choices == [f"{move} toward B", f"{move} away B", "end"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "commands"),
+    [({}, ["blast B"]), ({"movement": 5}, ["blast B", "move away B"])],
+)
+def test_turn_ends_by_itself_when_neither_attack_nor_move_is_left(sheet, commands):
+    state = micle(sheet).state
+    for command in commands:
+        assert not state.turn_ended
+        act(state, read_order(state, state.fighters[0], command).action)
+    assert state.turn_ended
+
+
+def test_move_is_not_made_once_its_effect_has_ended_the_fight():
+    fatal = DASH | {"effect": {"on": "self", "bonus": {"health": -50}}}
+    fight = micle({"wounds": 100, "techniques": [fatal]})
+    fight.play("use Dash away")
+    assert (fight.winner, fight["A"].position) == ("blue", 0)
+
+
+def test_technique_that_is_only_an_effect_is_not_dodged_and_its_tick_is_not_reduced():
+    venom = {"name": "Venom", "effect": {"on": "enemy", "tick": -3}}
+    fight = micle({"techniques": [venom]}, {"stamina": 60})
+    fight.play("use Venom")
+    fight.play("end")
+    assert fight["B"].taken == 3

@@ -44,13 +44,19 @@ RULES = (
         READING,
         "As on a forum, an attack is paid for and rolled on the attacker's turn, and then waits. "
         "The defender's turn opens by answering every waiting attack, one at a time, with all "
-        "their totals in view. Attacks on a fighter who falls are dropped.",
+        "their totals in view. Taking one undodged does not shrink the die. Attacks on a fighter "
+        "who falls are dropped.",
     ),
     Rule(
         READING,
         "Melee drains Stamina, and a blast Energy. HP and reduction go by the full stats, not by "
         "what is left of them. Reduction applies to each projectile. One use of a defensive "
         "technique answers one attack, and rolls nothing.",
+    ),
+    Rule(
+        READING,
+        "The post promises degrees of failure and never defines them. We take them to be the "
+        "ladder of dodges.",
     ),
     Rule(
         HOUSE_RULE,
@@ -67,7 +73,12 @@ RULES = (
         HOUSE_RULE,
         "Techniques and perks are whatever the sheet says. An attack's effect on its target "
         "starts unless the attack is fully dodged or negated, and counts the turn in which it "
-        "lands. A technique that is only an effect "
-        "takes the turn's attack. Whoever loses a turn takes the waiting attacks undodged.",
+        "lands. A technique that is only an effect takes the turn's attack, and cannot be "
+        "dodged. Whoever loses a turn takes the waiting attacks undodged.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "The post's reduction is against every source of damage, but an effect's `tick` changes "
+        "HP directly. Write a tick as what is lost after reduction.",
     ),
 )
