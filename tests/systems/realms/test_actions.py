@@ -217,7 +217,7 @@ def test_concealed_modifier_is_shown_only_when_revealed():
     plain, cheat = (
         affray.run(tables, dice=[1, *HIT, 6], seed=1, rounds=1, reveal=r) for r in (False, True)
     )
-    assert ("3 divine" in str(plain), "- 3 divine" in str(cheat)) == (False, True)
+    assert ("conditions" in str(plain), "- 3 from conditions" in str(cheat)) == (False, True)
     assert "B takes 14" in str(plain)
     assert plain.fighters == cheat.fighters
 

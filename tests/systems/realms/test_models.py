@@ -322,3 +322,30 @@ def test_sheet_that_makes_no_sense_is_refused(sheet, message):
 def test_npc_defence_brings_ac_into_the_multiplicative_model():
     fight = realms({}, AC_6 | {"npc": True}, damage_model="multiplicative", npc_defense="one_die")
     assert "6 AC + 7 (d20) as an NPC = 13" in fight.play("attack", *HIT, 6, 7)
+
+
+def test_each_modifier_to_dam_is_told_by_its_source():
+    rage = {"name": "Rage", "effect": {"on": "self", "bonus": {"dam": 4}}}
+    sheet = axe(damage_bonus=3) | {"spells": [rage], "conditions": [{"name": "hungry", "dam": -2}]}
+    fight = realms(sheet, {"slots": 0})
+    fight.play("cast Rage")
+    told = fight.play("attack", *HIT, 6)
+    assert "+ 1 level + 3 divine - 2 from conditions + 4 from effects = 22." in told
+
+
+@pytest.mark.parametrize(
+    ("rules", "told", "veiled"),
+    [
+        ({"damage_model": "additive"}, "5 (d8) + 16 INT + 5 level = 26", "5 (d8) + ? INT"),
+        ({}, "16 INT × 5 level × 4 mana × 5 (d8) / 100 = 16", "? INT × ? level × ? mana × 5"),
+        ({"floor_the_bracket": True}, "(16 INT × 5 level / 100, rounded down) × 4", "(? INT × ?"),
+        ({"spell_formula": "mana_linear"}, "4 mana × 5 (d8) / 100 + 5 level = 5", "? mana × 5"),
+    ],
+)
+def test_offence_is_told_as_its_model_works_it_out_even_with_its_numbers_hidden(
+    rules, told, veiled
+):
+    fight = realms(caster("wizard"), **{"damage_model": "multiplicative"} | rules)
+    fight.do("gm hide A health")
+    assert f"A's offence: {told}" in fight.play("cast Bolt", *HIT, 5)
+    assert f"A's offence: {veiled}" in str(fight.seen_by().log())

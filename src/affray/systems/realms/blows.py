@@ -143,24 +143,31 @@ def _roll(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> int:
     return fight.roll_dice(dice_of(me, blow), Roll.DAMAGE, me, advantage)
 
 
-def divine_bonus(rules: Settings, me: Fighter, blow: Blow) -> int:
-    bonus, weapon = me.stats[Stat.DAM], me.kit.weapon
-    if blow.kind == Kind.WEAPON:
-        bonus += weapon.damage_bonus + (weapon.hit_bonus if rules.hit_bonus_adds_damage else 0)
-    return bonus
+def dam_bonus(rules: Settings, me: Fighter, blow: Blow) -> int:
+    return me.stats[Stat.DAM] + _divine_bonus(rules, me, blow)
+
+
+def _divine_bonus(rules: Settings, me: Fighter, blow: Blow) -> int:
+    """The author counts a weapon's enchantment as the gods' doing."""
+    weapon = me.kit.weapon
+    if blow.kind != Kind.WEAPON:
+        return 0
+    return weapon.damage_bonus + (weapon.hit_bonus if rules.hit_bonus_adds_damage else 0)
 
 
 @out_of_line
 def _offence(fight: Fight, me: Fighter, blow: Blow, roll: int, what: str) -> int:
     rules = fight.rules
-    offence, divine = models.offence(rules, me, blow, roll), divine_bonus(rules, me, blow)
+    offence = models.offence(rules, me, blow, roll)
     is_earthly = blow.kind == Kind.SPELL and me.sheet.character_class == Class.NATURIST
     karma = me.stats[Stat.KARMA] if is_earthly else 0
-    total = offence_total(offence) + divine + karma
+    total = offence_total(offence) + dam_bonus(rules, me, blow) + karma
     fight.note(
         RolledOffence(
-            me, what, roll, offence, offence.score, rules.floor_the_bracket,
-            divine, karma, total, me.kit.concealed,
+            me, what, roll, offence, offence.score, offence.product.divisor,
+            offence.product.is_linear, rules.floor_the_bracket, _divine_bonus(rules, me, blow),
+            me.base[Stat.DAM], me.stats[Stat.DAM] - me.base[Stat.DAM], karma, total,
+            me.kit.concealed,
         )
     )  # fmt: skip
     return total

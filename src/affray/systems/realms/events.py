@@ -100,9 +100,14 @@ class RolledOffence(Event):
     what: str
     roll: int
     offence: Annotated[Offence, Reveals("who")]
+    # The shape of the sum is no secret, so it is kept apart from the numbers that may be withheld.
     score: int
+    divisor: int
+    is_linear: bool
     floored_first: bool
     divine: Own
+    conditions: Own
+    effects: Own
     karma: Own
     total: int
     hidden: bool
@@ -110,18 +115,19 @@ class RolledOffence(Event):
     def sentence(self) -> str:
         offence, product = self.offence, self.offence.product
         score, text = Score(self.score).name, f"{self.roll}"
-        if product.divisor:
+        if self.divisor:
             scale = f"{product.ability} {score} × {product.level} level"
-            factors = [f"{product.mana} mana"] * (product.mana != 1) + [text]
-            if offence.level:
-                text = f"{' × '.join(factors)} / {product.divisor}"
+            factors = [f"{product.mana} mana"] * (str(product.mana) != "1") + [text]
+            if self.is_linear:
+                text = f"{' × '.join(factors)} / {self.divisor}"
             elif self.floored_first:
-                text = f"({scale} / {product.divisor}, rounded down) × {' × '.join(factors)}"
+                text = f"({scale} / {self.divisor}, rounded down) × {' × '.join(factors)}"
             else:
-                text = f"{scale} × {' × '.join(factors)} / {product.divisor}"
+                text = f"{scale} × {' × '.join(factors)} / {self.divisor}"
         text += plus(offence.ability, score) + plus(offence.level, "level")
         text += plus(offence.proficiency, "proficiency") + plus(offence.modifier, "modifier")
-        text += plus(self.divine, "divine") + plus(self.karma, "karma")
+        text += plus(self.divine, "divine") + plus(self.conditions, "from conditions")
+        text += plus(self.effects, "from effects") + plus(self.karma, "karma")
         text += less(offence.shortfall, "shortfall")
         return f"{self.who.name}'s {self.what}: {text} = {self.total}."
 

@@ -14,6 +14,7 @@ class Product(NamedTuple):
     level: int = 1
     mana: int = 1
     divisor: int = 0  # 0 where there is no product
+    is_linear: bool = False  # mana times the roll, without ability or level
 
 
 class Offence(NamedTuple):

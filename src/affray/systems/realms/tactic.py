@@ -19,7 +19,7 @@ from affray.engine import (
 )
 from affray.systems.realms import models
 from affray.systems.realms.acting import apply, falls_on
-from affray.systems.realms.blows import avoider, dice_of, divine_bonus, hitter, multiplier_of
+from affray.systems.realms.blows import avoider, dam_bonus, dice_of, hitter, multiplier_of
 from affray.systems.realms.character import has_skill, in_battle, knows
 from affray.systems.realms.commands import Verb
 from affray.systems.realms.models.multiplicative import scales_with_mana
@@ -83,7 +83,7 @@ def _score(fight: Fight, blow: Blow, luck: int) -> int:
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     dice, defence = dice_of(me, blow), models.defence(rules, target, me, blow)
     roll = (dice.lowest, int(dice.mean), min(dice.highest, int(2 * dice.mean) - dice.lowest))[luck]
-    score = offence_total(models.offence(rules, me, blow, roll)) + divine_bonus(rules, me, blow)
+    score = offence_total(models.offence(rules, me, blow, roll)) + dam_bonus(rules, me, blow)
     if defence.rolls_armor:
         armor = target.kit.armor_dice
         score -= armor.highest - (armor.highest - armor.lowest) * luck // 2

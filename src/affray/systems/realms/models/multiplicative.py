@@ -18,7 +18,7 @@ def offence(rules: Settings, me: Fighter, blow: Blow, roll: int) -> Offence:
     if blow.kind == Kind.SPELL and scales_with_mana(rules, me):
         mana = max(1, blow.mana)
         if rules.spell_formula == SpellFormula.MANA_LINEAR:
-            product = Product(mana=mana, divisor=rules.divisor)
+            product = Product(mana=mana, divisor=rules.divisor, is_linear=True)
             return Offence(mana * roll // rules.divisor, score, level=level, product=product)
     if rules.floor_the_bracket:
         damage = ability * level // rules.divisor * mana * roll
