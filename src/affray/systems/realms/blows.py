@@ -74,12 +74,14 @@ def strike(fight: Fight, blow: Blow) -> None:
     rules, me, target = fight.rules, fight.fighters[blow.attacker], fight.fighters[blow.target]
     if me.kit.misses:
         fight.note(Missed(me, called=not me.kit.concealed))
+        _start_effect(fight, blow, hit=False)
         return
     if models.has_hit_roll(rules, blow):
         outcome = _hit_contest(fight, blow, "HIT", minds_top_face=True)
         if outcome == Outcome.LOST:
             if me.kit.concealed:
                 fight.note(Missed(me, called=False))
+            _start_effect(fight, blow, hit=False)
             return
         blow = blow._replace(top_hit=outcome == Outcome.WON_ON_TOP_FACE)
     if blow.kind == Kind.WEAPON and can_parry(fight, target):
@@ -96,8 +98,13 @@ def can_parry(fight: Fight, me: Fighter) -> bool:
 @out_of_line
 def land(fight: Fight, blow: Blow) -> None:
     me, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
-    hit = blow.harmless or _damage(fight, me, target, blow)
+    _start_effect(fight, blow, hit=blow.harmless or _damage(fight, me, target, blow))
+
+
+def _start_effect(fight: Fight, blow: Blow, hit: bool) -> None:
+    """One that is for the caster needs no hit."""
     if blow.kind == Kind.SPELL:
+        me, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
         bestow(fight, me.sheet.spells[blow.spell].effect, me, target, lands=hit)
 
 
@@ -114,6 +121,7 @@ def _damage(fight: Fight, me: Fighter, target: Fighter, blow: Blow) -> bool:
     else:
         hit = offence > defence
         is_top = roll - fight.roll_bonus(Roll.DAMAGE, me) == dice_of(me, blow).highest
+        is_top &= not opposed.adds_piercing(rules, me, blow)  # no die was rolled
     critical = _critical(fight, me, target, blow) if hit and is_top else 0
     opening = _take_opening(fight, me, target) if hit and blow.kind != Kind.BANTER else 0
     score, multiplier = offence + critical - defence + opening, multiplier_of(rules, blow)
@@ -181,6 +189,8 @@ def roll_defence(fight: Fight, me: Fighter, attacker: Fighter, blow: Blow) -> in
     rolls_armor = defence.rolls_armor and len(me.kit.armor_dice.handfuls) > 0
     if rolls_armor:
         armor = fight.roll_dice(me.kit.armor_dice, Roll.ARMOR, me)
+    # AC lost to an effect can undo the armour's roll, but leaves nobody worse off than unarmoured.
+    defence = defence._replace(ac=max(defence.ac, -max(0, armor)))
     rolls_as_npc = (
         me.sheet.npc and rules.npc_defense != NpcDefense.NONE and blow.kind != Kind.BANTER
     )

@@ -10,7 +10,8 @@ from affray.systems.realms.terms import SkillName
 
 def negotiate(fight: Fight, me: Fighter, negotiation: Negotiation) -> None:
     score, against, name = negotiation.score.value(me.stats), negotiation.against, negotiation.name
-    verdict = negotiation.forced or _plain_result(score, against)
+    lead = fight.roll_bonus(Roll.NEGOTIATION, me) - fight.roll_bonus(Roll.OPPOSITION, me)
+    verdict = negotiation.forced or _plain_result(max(0, score), against, lead)
     if verdict:
         fight.note(Settled(me, name, verdict > 0, negotiation.hidden))
     else:
@@ -22,8 +23,8 @@ def negotiate(fight: Fight, me: Fighter, negotiation: Negotiation) -> None:
         pass_check(fight, me, negotiation)
 
 
-def _plain_result(score: int, against: int) -> int:
+def _plain_result(score: int, against: int, lead: int) -> int:
     """1 if the dice could only succeed, -1 if they could only fail, and otherwise 0."""
-    if against == 0:
-        return 1 if score > 0 else -1
-    return -1 if score <= 1 else 0
+    if min(1, score) + lead > against:
+        return 1
+    return -1 if score + lead <= min(1, against) else 0

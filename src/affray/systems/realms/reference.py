@@ -63,6 +63,20 @@ RULES = (
         "and opposed models, only a negative offence counts.",
     ),
     Rule(
+        READING,
+        "The PER check is one d(PER) for the whole fight, with ties by lot, and an initiator goes "
+        "before it. Damage lands at once, except in a group battle. Surprise is for one's first "
+        "attack only, which can still miss, and like Force it multiplies what is left after "
+        "defence. Zero mana means a pool that has been emptied, and not the lack of one.",
+    ),
+    Rule(
+        READING,
+        "Healing is worked out as a spell's offence is, with no HIT roll and no defence. Only "
+        "helpful area spells reach a cleric's allies. Protection adds to every defence, though in "
+        "the multiplicative model only where AC comes off. That model and the group battle leave "
+        "no negative score for the next round.",
+    ),
+    Rule(
         HOUSE_RULE,
         "Each fighter has {slots} slots, and an action takes one. Force takes {force_slots} more. "
         "Parry takes {parry_slots}, and blocks one weapon hit by winning a DEX contest. An "
@@ -81,6 +95,12 @@ RULES = (
         "only an effect rolls HIT in every model. A cleric attacks and defends by PTY, a naturist "
         "adds karma, and monsters and leaders use the fighter's abilities. Weapons reach any "
         "distance. The stunned cannot parry, and a decision stands until its enemy falls.",
+    ),
+    Rule(
+        HOUSE_RULE,
+        "A negotiation is d(score) against d(how hard it is), and its result is plain when the "
+        "dice could fall only one way. A spell's effect on its own caster starts even on a miss. "
+        "AC lost to an effect takes armour no lower than 0. Fortitude has no effect.",
     ),
     Rule(
         HOUSE_RULE,
