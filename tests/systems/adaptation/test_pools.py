@@ -8,7 +8,7 @@ import affray
 from affray.dice.recorded import RecordedDice
 from affray.dice.typed import read_faces
 from affray.engine import Clock, Effect, Scoring, Timed, Vocabulary, add_effect
-from tests.staging import JAB, adaptation, adaptation_tables, dexterity, error_from
+from tests.staging import JAB, Stage, adaptation, adaptation_tables, dexterity, error_from
 
 PLAIN = Scoring(10, 6, botch=1)
 
@@ -66,8 +66,31 @@ def test_each_face_counts_as_the_rules_say():
     assert not flagged("none", 1, 1)
 
 
+def test_botch_is_flagged_only_by_option_and_never_on_damage_or_soak():
+    assert "A botch" not in jab(1, 1, 2)
+    assert "A botch" not in jab(6, 2, 2, 1, 1, b={"armor": 1}, botch_flag="v20")
+    tables = adaptation_tables({"checks": [{"name": "Scent", "roll": "brawl"}]}, botch_flag="v20")
+    assert "A botch" in "".join(line.text for line in Stage(tables, dice=[1, 2]).events)
+
+
 def test_tie_is_the_defenders():
     assert "1 against 1: a miss" in jab(6, 5, 6)
+
+
+def test_miss_rolls_no_damage():
+    assert "damage" not in jab(6, 5, 6, a={"moves": [JAB | {"damage": 3}]})
+
+
+@pytest.mark.parametrize(("defence", "effects"), [(5, ["Trip"]), (6, [])])
+def test_move_without_damage_only_starts_its_effect_and_only_on_a_hit(defence, effects):
+    trip = {"name": "Trip", "roll": "brawl", "against": "athletics", "effect": {"on": "enemy"}}
+    fight = adaptation({"moves": [trip]})
+    assert "damage" not in fight.play("use Trip", 6, 5, defence)
+    assert fight.effects("B") == effects
+
+
+def test_difficulty_goes_down_to_2():
+    assert "2 against 1" in jab(2, 2, 2, 2, difficulty=2)
 
 
 def test_net_below_zero_counts_as_zero_and_the_log_keeps_it():
@@ -89,6 +112,7 @@ def test_each_side_has_its_own_difficulty():
         (["brawl"], {}, 1),
         (["brawl", "stamina"], {}, 1),
         (["brawl"], {"super_specialty": True}, 1),
+        (["brawl", "brawl"], {"super_specialty": True}, 1),
         (["brawl", "stamina"], {"super_specialty": True}, 2),
     ],
 )
@@ -121,6 +145,10 @@ def test_ones_subtract_on_damage_unless_by_option(botches, lost):
     assert f"B takes {lost}" in jab(6, 6, 2, 6, 1, damage_botches=botches)
 
 
+def test_ones_subtract_on_damage_by_default():
+    assert "B takes 0" in jab(6, 6, 2, 6, 1)
+
+
 def test_unrolled_damage_is_the_margin_plus_the_moves():
     assert "B takes 3: 2 margin + 1 damage" in jab(6, 6, 2, rolled_damage=False)
 
@@ -133,6 +161,11 @@ def test_wounds_take_dice_off_attack_and_defence_but_not_damage_or_soak(lost, pe
     left = 6 - penalty
     told = fight.play("use Jab", 6, *[2] * (left - 1), *[2] * left, 2, 2)
     assert (told.count(f"({left}d10"), fight["A"].speed) == (2 + 2 * (left == 1), 50)
+
+
+def test_last_wound_penalty_holds_where_there_are_more_health_levels():
+    hurt = {"wounds": 8, "abilities": {"brawl": 6}}
+    assert "6 - 5 for wounds" in jab(2, 2, a=hurt, health_levels=10)
 
 
 def test_seven_levels_put_a_character_out():
@@ -173,6 +206,35 @@ def test_hidden_roll_can_reveal_and_the_cheat_changes_only_the_display(faces, fo
     assert cheat.events[2:] == plain.events
 
 
+@pytest.mark.parametrize(
+    ("keys", "faces", "found"),
+    [
+        ({"difficulty": 8}, [7, 7], False),
+        ({"difficulty": 8}, [8, 7], True),
+        ({"needs": 2}, [6, 5], False),
+        ({"needs": 2}, [6, 6], True),
+    ],
+)
+def test_check_can_have_its_own_difficulty_and_need_more_successes(keys, faces, found):
+    fight = Stage(adaptation_tables({"checks": [SCENT | keys]}), dice=faces)
+    assert bool(fight.effects("A")) == found
+
+
+@pytest.mark.parametrize(
+    ("move", "ours", "theirs", "damage"),
+    [
+        ("Punch", "brawl", "brawl", 3),
+        ("Slash", "melee", "melee", 5),
+        ("Shoot", "firearms", "athletics", 4),
+    ],
+)
+def test_sample_move_rolls_dexterity_and_an_ability(move, ours, theirs, damage):
+    a = {"attributes": {"dexterity": 1, "strength": 3}, "abilities": {ours: 1}, "moves": [move]}
+    b = dexterity(0) | {"abilities": {theirs: 1}, "moves": []}
+    told = adaptation(a, b, rolled_damage=False).play(f"use {move}", 6, 2, 2)
+    assert f"1 margin + {damage} damage" in told
+
+
 def test_samples_are_picked_by_name_and_can_be_changed():
     sheet = {"abilities": {"firearms": 1, "brawl": 0}, "moves": ["shoot"]}
     encounter = affray.load(adaptation_tables(sheet), ["A.Shoot.damage=9"])
@@ -195,6 +257,9 @@ def test_samples_are_picked_by_name_and_can_be_changed():
         ({"moves": [JAB | {"difficulty": 11}]}, "past the limit of 10"),
         ({"castings": ["Acid Rein"]}, "Did you mean 'Acid Rain'"),
         ({"castings": [{"name": "X", "on": "enemy"}]}, "does nothing"),
+        ({"moves": [{"name": "X", "roll": 1, "against": 1}]}, "'damage' is missing"),
+        ({"castings": [{"name": "Haste", "effect": {"name": "X", "on": "enemy"}}]}, "falls on"),
+        ({"castings": [{"name": "Haste", "effect": {"on": "ally"}}]}, "goes by that name"),
     ],
 )
 def test_sheet_that_makes_no_sense_is_refused(sheet, message):

@@ -22,7 +22,11 @@ RULES = (
         "Lucky tosses a loss again, and Unlucky a win. Where each has a quirk, the flips are "
         "plain.",
     ),
-    Rule(RULEBOOK, "Castings take {casting_steps} steps, and so are the slowest things to act."),
+    Rule(
+        RULEBOOK,
+        "A casting usually takes {casting_steps} steps, and so is the slowest thing to act. Its "
+        "caster's Speed may change that, but the author does not say how: see `casting_timing`.",
+    ),
     Rule(
         RULEBOOK,
         "Hidden rolls need no input, and can change events. A cheat shows them: `run --reveal`.",
@@ -55,6 +59,7 @@ RULES = (
         HOUSE_RULE,
         "Speed is never under {least_steps} steps. A pool of no dice has no successes. Castings "
         "end with their caster. A stun loses the next turn, and an area is all enemies, or all "
-        "allies, in range. A round is {round_steps} steps.",
+        "allies, in range. One cannot cast again what one still has on the Timeline. A round is "
+        "{round_steps} steps.",
     ),
 )

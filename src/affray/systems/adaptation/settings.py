@@ -90,7 +90,7 @@ class Settings(engine.Settings):
     wound_penalties: Annotated[tuple[Count, ...], Field(min_length=1, max_length=100)] = setting(
         [0, 1, 1, 2, 2, 5],
         BORROWED,
-        "Dice lost from attack and defence, at 1, 2, 3... levels lost.",
+        "Dice lost from attack and defence, at 1, 2, 3... levels lost; the last then holds.",
     )
     rolled_damage: bool = setting(
         True,
@@ -115,7 +115,10 @@ class Settings(engine.Settings):
     )
 
     super_specialty: bool = setting(
-        False, HOUSE_RULE, "Whether two Specialties in one pool are worth more than one."
+        False,
+        HOUSE_RULE,
+        "Whether two Specialties in one pool are worth more than one. The idea is the author's, "
+        "who left it undecided.",
     )
     super_successes: Count = setting(3, HOUSE_RULE, "What a top face counts then.")
     least_steps: Positive = setting(10, HOUSE_RULE, "The fewest steps between turns, or firings.")
