@@ -15,6 +15,7 @@ from refereeing import one_step
 from solving import against_icepool, exact_examples
 
 import affray
+from affray.analysis.simulator import Simulator
 
 DUEL = DATA / "micle-benchmark.toml"
 EXACT = 0.685518103867
@@ -45,7 +46,7 @@ def waiting_and_memory() -> None:
             quick = (duel, how, "--set=rules.max_rounds=1")
             measure(f"compiling `{system}` for `{how.partition('=')[0]}`", 1, "odds", *quick)
         measure(f"`odds {system}`", 2, "odds", system)
-    for fights in (1, 20):
+    for fights in (1, 100):
         measure(f"the duel, {fights} million fights", 1, "odds", DUEL, "--fights", fights * 10**6)
     show("Waiting and memory", *rows)
 
@@ -84,6 +85,28 @@ def against_hand_written_loops(folder: Path) -> None:
     )
 
 
+def crowds() -> None:
+    def actions_a_second(simulator: Simulator, fights: int) -> float:
+        began = time.perf_counter()
+        return simulator.play(range(fights)).actions / (time.perf_counter() - began)
+
+    rates = best_of_each(
+        {
+            f"{count} a side": partial(
+                actions_a_second,
+                Simulator(affray.load(DUEL, {"Kai.count": count, "Mira.count": count}), 1),
+                300_000 // count,
+            )
+            for count in (1, 10, 100)
+        }
+    )
+    show(
+        "The cost of one action in a crowd",
+        ("", "Nanoseconds", "Against 10 a side"),
+        *((name, f"{1e9 / r:.0f}", f"{rates['10 a side'] / r:.1f}") for name, r in rates.items()),
+    )
+
+
 def four_a_side(system: str) -> affray.Encounter:
     return affray.load(system, [f"{name}.count=4" for name in affray.load(system).fighters])
 
@@ -114,6 +137,7 @@ def main() -> None:
         one_step(Path(folder))
         against_icepool()
         against_hand_written_loops(Path(folder))
+        crowds()
         each_system()
 
 

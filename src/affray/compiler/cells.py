@@ -144,6 +144,12 @@ class Cell:
             value.set_metadata("invariant.load", self.builder.module.add_metadata([]))
         return value
 
+    def read_count(self) -> Any:
+        """A length, which LLVM is told is far from overflowing."""
+        value = self.read()
+        value.set_metadata("range", self.builder.module.add_metadata([WORD(0), WORD(1 << 48)]))
+        return value
+
     def write(self, value: Any) -> None:
         pointer = self.builder.bitcast(self.pointer, value.type.as_pointer())
         self._tagged(self.builder.store(value, pointer))

@@ -15,6 +15,7 @@ from typing import Any, get_type_hints
 
 from numba import types
 from numba.core import cgutils, compiler, compiler_machinery, ir, lowering, typed_passes
+from numba.core.callconv import RETCODE_NONE, RETCODE_OK
 from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
@@ -90,12 +91,16 @@ class Compiled:
         convention = context.call_conv
         kind = convention.get_function_type(self.result, self.arguments)
         function = cgutils.get_or_insert_function(builder.module, kind, self.symbol)
-        status, value = convention.call_function(
-            builder, function, self.result, self.arguments, values
-        )
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+        # Numba's own calls clear a slot for the result and another for an error, each time.
+        with builder.goto_entry_block():
+            result = builder.alloca(kind.args[0].pointee)
+        error = builder.function.args[1]
+        given = context.get_arg_packer(self.arguments).as_arguments(builder, values)
+        code = builder.call(function, [result, error, *given])
+        failed = (builder.icmp_signed("!=", code, fine) for fine in (RETCODE_OK, RETCODE_NONE))
+        with cgutils.if_unlikely(builder, builder.and_(*failed)):
+            builder.ret(code)
+        return context.get_returned_value(builder, self.result, builder.load(result))
 
 
 @dataclass

@@ -16,6 +16,12 @@ from numba.core.registry import cpu_target
 
 _GROWTH_BUDGET = 20_000  # lines of LLVM that the copies of one function may add
 
+# Rules loop over a few fighters or effects. Unrolled or vectorised, such loops are slower, and
+# their constants crowd the registers of all the code around them.
+_LEAVE_LOOPS_BE = (
+    '!999998 = distinct !{!999998, !999999}\n!999999 = !{!"llvm.loop.disable_nonforced"}'
+)
+
 
 class Part(JITCodeLibrary):
     """Takes one function's code from Numba, and keeps it as text, unoptimised."""
@@ -45,7 +51,7 @@ def link(parts: Sequence[Part], library: Any) -> None:
     """Add the parts to a library. Callees come before their callers, and the last is the entry."""
     whole = llvm.parse_assembly(str(library.create_ir_module("rules")))
     for part in parts:
-        whole.link_in(llvm.parse_assembly(part.text))
+        whole.link_in(llvm.parse_assembly(_with_plain_loops(part.text)))
         for needed in part.needs:
             library.add_linking_library(needed)
     inlined = _to_inline(parts)
@@ -54,6 +60,10 @@ def link(parts: Sequence[Part], library: Any) -> None:
         function.linkage = "internal"
         function.add_function_attribute("alwaysinline" if part.name in inlined else "noinline")
     library.add_llvm_module(whole)
+
+
+def _with_plain_loops(text: str) -> str:
+    return re.sub(r"(?m)^  br .*", r"\g<0>, !llvm.loop !999998", text) + _LEAVE_LOOPS_BE
 
 
 def _to_inline(parts: Sequence[Part]) -> dict[str, int]:

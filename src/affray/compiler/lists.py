@@ -30,7 +30,7 @@ class _List:
         return Cell(self.context, builder, pointer, f"{self.kind.name}[]", shape.frozen)
 
     def checked_item(self, index: Any) -> Cell:
-        builder, length = self.builder, self.length.read()
+        builder, length = self.builder, self.length.read_count()
         place = cgutils.alloca_once_value(builder, index)
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
             from_the_end = builder.add(index, length)
@@ -47,7 +47,7 @@ class _Length(AbstractTemplate):
 
 @lower_builtin(len, ItemsType)
 def _length(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    return _List(context, builder, call.args[0], arguments[0]).length.read()
+    return _List(context, builder, call.args[0], arguments[0]).length.read_count()
 
 
 @lower_builtin(bool, ItemsType)
@@ -107,7 +107,7 @@ def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) ->
     cursor = context.make_helper(builder, call.args[0], arguments[0])
     items = _List(context, builder, call.args[0].items, cursor.items)
     index = builder.load(cursor.index)
-    more = builder.icmp_signed("<", index, items.length.read())
+    more = builder.icmp_signed("<", index, items.length.read_count())
     result.set_valid(more)
     with builder.if_then(more):
         result.yield_(items.item(index).load(items.kind.shape.item))
@@ -128,7 +128,7 @@ def resize(typing_context: Any, items: Any, length: Any) -> Any:
                 room.write(builder.not_(room.read()))
                 context.call_conv.return_user_exc(builder, Halt, ())
         if not items.shape.growing:
-            with cgutils.for_range(builder, head.length.read(), start=wanted) as loop:
+            with cgutils.for_range(builder, head.length.read_count(), start=wanted) as loop:
                 head.item(loop.index).blank(items.shape.item)
         head.length.write(wanted)
         return context.get_dummy_value()

@@ -7,18 +7,20 @@ what never changes in an encounter costs nothing, whatever the system's state co
 from dataclasses import dataclass, field
 from typing import Any
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
 from affray.compiler.cells import POINTER, WORD
 from affray.compiler.lists import address_of, resize
-from affray.compiler.packing import Packed
-from affray.dice.sources import Bits
+from affray.compiler.packing import CELL, Packed
 from affray.engine.copying import Growing
+from affray.engine.hints import out_of_line
 
 _FIRST_SLOTS = 1024
-_POSITIVE = 2**62 - 1
+_BLOCK = 8  # cells
+_NUMBER = 2**32 - 1  # the low half of a slot; the high half is from the hash
 _MIXER = 0x9E3779B97F4A7C15
 
 
@@ -44,19 +46,33 @@ def _poke(typing_context: Any, address: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
-def _any_differ(typing_context: Any, one: Any, other: Any, masks: Any, size: Any) -> Any:
-    """Written as one plain loop, so that it is vectorised."""
+def _any_differ(typing_context: Any, one: Any, other: Any, masks: Any, blocks: Any) -> Any:
+    """Whether any cells differ in their masked bits, comparing a block at a time."""
+    block = ir.VectorType(WORD, _BLOCK)
 
     def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        found = cgutils.alloca_once_value(builder, WORD(0))
+        found = cgutils.alloca_once_value(builder, block(None))
+        starts = [builder.inttoptr(each, block.as_pointer()) for each in arguments[:3]]
         with cgutils.for_range(builder, arguments[3]) as loop:
-            a, b, mask = (builder.load(_cell(builder, each, loop.index)) for each in arguments[:3])
+            a, b, mask = (builder.load(builder.gep(s, [loop.index]), align=CELL) for s in starts)
             builder.store(
                 builder.or_(builder.load(found), builder.and_(builder.xor(a, b), mask)), found
             )
-        return builder.icmp_unsigned("!=", builder.load(found), WORD(0))
+        bits = builder.bitcast(builder.load(found), ir.IntType(64 * _BLOCK))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
 
     return types.boolean(*[types.int64] * 4), emit
+
+
+@intrinsic
+def _mix(typing_context: Any, digest: Any, value: Any) -> Any:
+    """One step of a hash, which wraps where the rules' arithmetic would stop."""
+
+    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
+        product = builder.mul(builder.xor(*arguments), WORD(_MIXER))
+        return builder.xor(product, builder.lshr(product, WORD(32)))
+
+    return types.int64(types.int64, types.int64), emit
 
 
 @dataclass(slots=True)
@@ -66,7 +82,10 @@ class CellShelf:
     unchanged: list[int]  # all ones for a cell that counts and has never differed
     count: int = 0
     examined: bool = True
-    mixed: Bits = 0  # a field, as a local number would be checked for overflow
+    taken: int = -1  # the last state that was taken,
+    taken_cells: Growing[int] = field(default_factory=list)  # by column
+    kept: int = -1  # and the last that was kept
+    kept_cells: Growing[int] = field(default_factory=list)
     columns: Growing[int] = field(default_factory=list)  # the cells that have differed
     cells: Growing[int] = field(default_factory=list)
     ends: Growing[int] = field(default_factory=list)  # of each state among `cells`
@@ -76,56 +95,45 @@ class CellShelf:
     @classmethod
     def of(cls, state: Packed) -> "CellShelf":
         cells, counted = state.changing_cells()
-        return cls(state.address, cells, [-1 if counts else 0 for counts in counted])
+        padding = [0] * (-len(cells) % _BLOCK)  # which lies over the pristine copy
+        return cls(state.address, cells + padding, [-int(each) for each in counted] + padding)
 
     def size(self) -> int:
         """In cells."""
         return len(self.cells) + 2 * self.count + len(self.slots)
 
     def take(self, number: int, state: Any) -> Any:
-        """Overwrite the working copy with a kept state."""
+        """Overwrite the working copy with a kept state, which is often the same as last time."""
         if not self.examined:  # a state that was not kept may have changed a new cell
             self._add_columns()
         self.examined = False
-        start = self.ends[number - 1] if number else 0
-        length, kept = self.ends[number] - start, address_of(self.cells) + 8 * start
-        address, opening, columns = self.address, address_of(self.opening), address_of(self.columns)
+        if number != self.taken:
+            self._fetch(number)
+        address, columns, cells = (
+            self.address,
+            address_of(self.columns),
+            address_of(self.taken_cells),
+        )
         for index in range(len(self.columns)):
-            column = _peek(columns, index)
-            change = _peek(kept, index) if index < length else 0
-            _poke(address, column, _peek(opening, column) ^ change)
+            _poke(address, _peek(columns, index), _peek(cells, index))
         return state
 
     def keep(self, state: Any) -> int:
         """The number of the working copy's state, which is the next one if it is new."""
         self._add_columns()
-        address, opening = self.address, address_of(self.opening)
-        if 2 * self.count >= len(self.slots):
-            self._grow_table()
-
-        start, width, length = len(self.cells), len(self.columns), 0
-        resize(self.cells, start + width)
-        fresh, columns = address_of(self.cells) + 8 * start, address_of(self.columns)
-        for index in range(width):
-            column = _peek(columns, index)
-            change = _peek(address, column) ^ _peek(opening, column)
-            _poke(fresh, index, change)
-            length = index + 1 if change else length  # so that later columns do not alter it
-        digest = self._hash(fresh, length)
-
-        slot = digest & (len(self.slots) - 1)
-        while self.slots[slot]:
-            number = self.slots[slot] - 1
-            if self.hashes[number] == digest and self._is(number, fresh, length):
-                resize(self.cells, start)
-                return number
-            slot = (slot + 1) & (len(self.slots) - 1)
-        resize(self.cells, start + length)
-        self.ends.append(start + length)
-        self.hashes.append(digest)
-        self.count += 1
-        self.slots[slot] = self.count
-        return self.count - 1
+        address, columns, cells = (
+            self.address,
+            address_of(self.columns),
+            address_of(self.kept_cells),
+        )
+        differences = 0
+        for index in range(len(self.columns)):
+            cell = _peek(address, _peek(columns, index))
+            differences |= cell ^ _peek(cells, index)
+            _poke(cells, index, cell)
+        if differences or self.kept < 0:  # neighbouring faces of a die often lead to one state
+            self.kept = self._look_up()
+        return self.kept
 
     def number_of(self, state: Any) -> int:
         """As `keep`, for a working copy that then goes on changing."""
@@ -133,31 +141,65 @@ class CellShelf:
         self.examined = False
         return number
 
-    def _hash(self, cells: int, length: int) -> int:
-        self.mixed = length
-        for index in range(length):
-            self.mixed = self.mixed ^ _peek(cells, index)
-            self.mixed = self.mixed * _MIXER
-            self.mixed = self.mixed ^ (self.mixed >> 29)
-        return (self.mixed >> 8) & _POSITIVE
+    def _fetch(self, number: int) -> None:
+        start = self.ends[number - 1] if number else 0
+        length = self.ends[number] - start
+        for index, column in enumerate(self.columns):
+            change = self.cells[start + index] if index < length else 0
+            self.taken_cells[index] = self.opening[column] ^ change
+        self.taken = number
+
+    @out_of_line
+    def _look_up(self) -> int:
+        if 2 * self.count >= len(self.slots):
+            self._grow_table()
+        start, length, digest = len(self.cells), 0, 0
+        resize(self.cells, start + len(self.columns))
+        fresh, kept = address_of(self.cells) + CELL * start, address_of(self.kept_cells)
+        opening, columns = address_of(self.opening), address_of(self.columns)
+        for index in range(len(self.columns)):
+            change = _peek(kept, index) ^ _peek(opening, _peek(columns, index))
+            _poke(fresh, index, change)
+            if change:  # so that later columns alter neither
+                length, digest = index + 1, _mix(digest ^ index, _mix(change, 0))
+
+        slot, mark = digest & (len(self.slots) - 1), digest & ~_NUMBER
+        while self.slots[slot]:
+            number = (self.slots[slot] & _NUMBER) - 1
+            if self.slots[slot] & ~_NUMBER == mark and self._is(number, fresh, length):
+                resize(self.cells, start)
+                return number
+            slot = (slot + 1) & (len(self.slots) - 1)
+        resize(self.cells, start + length)
+        self.ends.append(start + length)
+        self.hashes.append(digest)
+        self.count += 1
+        self.slots[slot] = mark | self.count
+        return self.count - 1
 
     def _is(self, number: int, cells: int, length: int) -> bool:
         start = self.ends[number - 1] if number else 0
         if self.ends[number] - start != length:
             return False
-        kept, differences = address_of(self.cells) + 8 * start, 0
+        kept, differences = address_of(self.cells) + CELL * start, 0
         for index in range(length):
             differences |= _peek(kept, index) ^ _peek(cells, index)
         return differences == 0
 
     def _add_columns(self) -> None:
         self.examined, opening = True, address_of(self.opening)
-        if not _any_differ(self.address, opening, address_of(self.unchanged), len(self.opening)):
-            return
+        blocks = len(self.opening) // _BLOCK
+        if _any_differ(self.address, opening, address_of(self.unchanged), blocks):
+            self._find_new_columns()
+
+    @out_of_line
+    def _find_new_columns(self) -> None:
         for cell in range(len(self.opening)):
             if self.unchanged[cell] and _peek(self.address, cell) != self.opening[cell]:
                 self.unchanged[cell] = 0
                 self.columns.append(cell)
+                self.taken_cells.append(self.opening[cell])
+                self.kept_cells.append(self.opening[cell])
 
     def _grow_table(self) -> None:
         size = max(_FIRST_SLOTS, 2 * len(self.slots))
@@ -168,4 +210,4 @@ class CellShelf:
             slot = digest & (size - 1)
             while self.slots[slot]:
                 slot = (slot + 1) & (size - 1)
-            self.slots[slot] = number + 1
+            self.slots[slot] = digest & ~_NUMBER | number + 1

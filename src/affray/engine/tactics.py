@@ -17,18 +17,17 @@ def choose(fight: AnyFight) -> Action:
     """The chooser's first legal order, or else what the system's own tactic would do."""
     me = chooser(fight)
     for order in me.tactics.orders:
-        action = order.action
-        if fight.system.refusal(fight, me, action):
+        if fight.system.refusal(fight, me, order.action):
             continue
         if order.aim == Aim.NONE:
             if _conditions_hold(fight, order, me, me):
                 me.orders_taken |= order.bit
-                return action
+                return order.action
         else:
             target = find_target(fight, me, order)
             if target != NOBODY:
                 me.orders_taken |= order.bit
-                return action._replace(target=target)
+                return order.action._replace(target=target)
     return _without_orders(fight, me)
 
 
