@@ -38,11 +38,12 @@ def test_console_shows_real_output(block, tmp_path):
 
 @pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
 def test_tutorial_works_step_by_step(page, tmp_path):
-    steps = re.findall(r"(?s)```(toml|py|console)\n(.*?)```", page.read_text("utf-8"))
+    steps = re.findall(r"(?s)```(toml|py|python|console)\n(.*?)```", page.read_text("utf-8"))
     assert len(steps) > 2
     for language, block in steps:
-        if language == "toml":
-            with (tmp_path / "tavern.toml").open("a", encoding="utf-8") as file:
+        if language in ("toml", "python"):
+            name = "tavern.toml" if language == "toml" else "my_game.py"
+            with (tmp_path / name).open("a", encoding="utf-8") as file:
                 file.write(block)
         elif language == "py":
             assert block == (tmp_path / "my_game.py").read_text("utf-8")

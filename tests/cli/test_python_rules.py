@@ -67,6 +67,11 @@ def test_check_names_the_authors_line(game, old, new, line, said):
     [
         ('f"{self.roll} × {self.times}"', '"a blow"', "no sentence shows the damage roll"),
         ("[Action(STRIKE), Action(LUNGE)]", "[Action(STRIKE)]", "`lunge` is not offered"),
+        (
+            "def enlist(",
+            "class Fighter(Fighter):\n    rage: int = 0\ndef enlist(",
+            "a copy of a fight would lose rage",
+        ),
         ("enlist=enlist,", "enlist=enlist, join=derive,", "nobody ever gets a turn"),
     ],
 )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from inspect import get_annotations
 from random import Random
 
 from affray.conformance.failure import ConformanceError, require, trying
@@ -11,7 +12,7 @@ from affray.dice.sources import DiceSource
 from affray.encounter.encounter import opening_of
 from affray.engine.actions import Action, Tactics
 from affray.engine.commands import Item
-from affray.engine.copying import clone, situation
+from affray.engine.copying import changing_fields, clone, situation
 from affray.engine.effects import add_effect, end_effect, rederive
 from affray.engine.flow import act, advance, chooser, enlist
 from affray.engine.health import Because, heal, hurt, knock_out
@@ -25,6 +26,7 @@ from affray.errors import AffrayError
 from affray.fight import Fight
 from affray.referee.narration import begin_watched, dice_of, tell
 from affray.referee.snapshots import restore, snapshot
+from affray.words import listing
 
 _MOST_CHOICES, _MOST_SAVED = 20_000, 12
 
@@ -33,6 +35,7 @@ def random_play_keeps_the_rules(samples: Sequence[Sample]) -> None:
     """Every fight ends, every listed choice applies, and a refused command changes nothing."""
     for sample in samples:
         with trying(sample):
+            _check_classes(opening_of(sample.load(), DiceSource()))
             _play(sample, _try_every_choice)
             _try_refused_commands(sample)
     has_turns = any(advance(begin_watched(each.load(), each.seed)) for each in samples)
@@ -73,6 +76,16 @@ def saved_fights_come_back_whole(samples: Sequence[Sample]) -> None:
                 act(fight, fight.system.tactic(fight, chooser(fight)))
 
 
+def _check_classes(fight: AnyFight) -> None:
+    for kind in {type(fight), type(fight.order), *map(type, fight.fighters)}:
+        lost = get_annotations(kind).keys() - changing_fields(kind)
+        require(
+            not lost,
+            f"a copy of a fight would lose {listing(sorted(lost))}: write "
+            f"@dataclass(slots=True, kw_only=True, eq=False) above `class {kind.__name__}`",
+        )
+
+
 def _play(sample: Sample, meddle: Callable[[AnyFight, Random], None]) -> None:
     fight, random = begin_watched(sample.load(), sample.seed), Random(sample.seed)
     for _ in range(_MOST_CHOICES):
@@ -103,6 +116,7 @@ def _sensible(fight: AnyFight) -> Action:
 
 def _try_every_choice(fight: AnyFight, random: Random) -> None:
     me = chooser(fight)
+    require(choices(fight), f"{me.name} is asked to choose, but nothing is legal")
     offered = {action.verb for action in fight.system.offer(fight, me)}
     for command in fight.system.commands:
         if command.verb not in offered and not any(isinstance(p, Item) for p in command.parts):
