@@ -1,6 +1,6 @@
 """Timed effects: starting them, counting them down, and the stats that follow from them."""
 
-from affray.engine.events import Event
+from affray.engine.events import Event, Own, less
 from affray.engine.fighter import Fighter
 from affray.engine.health import Because, heal, hurt
 from affray.engine.hints import out_of_line
@@ -32,6 +32,16 @@ class EffectEnded(Event):
         if self.left:
             return f"{self.who.name}'s {self.name} eases, with {self.left} left."
         return f"{self.who.name}'s {self.name} ends."
+
+
+class TickSum(Event):
+    who: Fighter
+    name: str
+    damage: int
+    reduction: Own
+
+    def sentence(self) -> str:
+        return f"{self.damage} {self.name}{less(self.reduction, 'reduction')}"
 
 
 @out_of_line
@@ -139,7 +149,7 @@ def effects_at_turn_end(fight: AnyFight, me: Fighter) -> None:
         effect = timed.effect
         if timed.bearer == me.id and timed.ticking and me.standing:
             if effect.tick < 0:
-                hurt(fight, me, -effect.tick, fight.fighters[timed.source], Because(effect.name))
+                _suffer(fight, me, effect, fight.fighters[timed.source])
             elif effect.tick > 0:
                 heal(fight, me, effect.tick, Because(effect.name))
         spent = timed.watched == me.id and timed.clock == Clock.TURNS and timed.left <= 0
@@ -147,6 +157,13 @@ def effects_at_turn_end(fight: AnyFight, me: Fighter) -> None:
             end_effect(fight, index)
         else:
             index += 1
+
+
+@out_of_line
+def _suffer(fight: AnyFight, me: Fighter, effect: Effect, source: Fighter) -> None:
+    damage, reduction = -effect.tick, fight.system.tick_reduction(fight, me)
+    cause = TickSum(me, effect.name, damage, reduction) if reduction else Because(effect.name)
+    hurt(fight, me, damage - reduction, source, cause)
 
 
 def effects_at_round_end(fight: AnyFight) -> None:

@@ -39,6 +39,10 @@ def _no_objection(fight: AnyFight, me: Fighter, action: Action, target: Fighter)
     return ""
 
 
+def _unreduced(fight: AnyFight, me: Fighter) -> int:
+    return 0
+
+
 def _no_remarks(fight: AnyFight, me: Fighter) -> list[Event]:
     return []
 
@@ -127,6 +131,8 @@ class System:
     tactic: Callable[[Any, Any], Action]
     # (fight, target): play an attack that awaits its answer to its end, to preview it.
     settle: Hook = _nothing
+    # (fight, me): what comes off the damage of each effect that ticks.
+    tick_reduction: Callable[[Any, Any], int] = _unreduced
     # (fight): the result, asked whenever someone falls.
     winner: Callable[[Any], int] = last_side_standing
 

@@ -291,9 +291,16 @@ def test_move_is_not_made_once_its_effect_has_ended_the_fight():
     assert (fight.winner, fight["A"].position) == ("blue", 0)
 
 
-def test_technique_that_is_only_an_effect_is_not_dodged_and_its_tick_is_not_reduced():
-    venom = {"name": "Venom", "effect": {"on": "enemy", "tick": -3}}
-    fight = micle({"techniques": [venom]}, {"stamina": 60})
+@pytest.mark.parametrize(("rules", "taken"), [({}, 3), ({"reduce_ticks": False}, 13)])
+def test_effect_alone_is_not_dodged_and_reduction_comes_off_its_tick(rules, taken):
+    venom = {"name": "Venom", "effect": {"on": "enemy", "tick": -13}}
+    fight = micle({"techniques": [venom]}, {"stamina": 60}, **rules)
     fight.play("use Venom")
     fight.play("end")
-    assert fight["B"].taken == 3
+    assert fight["B"].taken == taken
+
+
+@pytest.mark.parametrize("keys", [{"block": 5}, {"move": 5}])
+def test_defence_or_move_has_no_range(keys):
+    with pytest.raises(AffrayError, match="Step has no target"):
+        micle({"techniques": [{"name": "Step", "range": 3} | keys]})

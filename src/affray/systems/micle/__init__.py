@@ -4,6 +4,7 @@ from pathlib import Path
 
 from affray.engine import System
 from affray.systems.micle import rules
+from affray.systems.micle.answering import tick_reduction
 from affray.systems.micle.commands import COMMANDS
 from affray.systems.micle.reference import RULES
 from affray.systems.micle.settings import Settings
@@ -37,5 +38,6 @@ SYSTEM = System(
     apply=rules.apply,
     tactic=tactic,
     settle=settle,
+    tick_reduction=tick_reduction,
     remarks=rules.remarks,
 )

@@ -20,6 +20,10 @@ def reduction_of(rules: Settings, me: Fighter) -> int:
     return max(0, reduction)
 
 
+def tick_reduction(fight: Fight, me: Fighter) -> int:
+    return reduction_of(fight.rules, me) if fight.rules.reduce_ticks else 0
+
+
 def dodge_die(rules: Settings, dodges_made: int) -> int:
     return rules.dodge_dice[dodges_made] if dodges_made < len(rules.dodge_dice) else 0
 

@@ -76,9 +76,4 @@ RULES = (
         "lands. A technique that is only an effect takes the turn's attack, and cannot be "
         "dodged. Whoever loses a turn takes the waiting attacks undodged.",
     ),
-    Rule(
-        HOUSE_RULE,
-        "The post's reduction is against every source of damage, but an effect's `tick` changes "
-        "HP directly. Write a tick as what is lost after reduction.",
-    ),
 )

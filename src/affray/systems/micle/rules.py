@@ -11,11 +11,11 @@ from affray.engine import (
     cannot_move,
     cannot_pay,
     move,
-    out_of_line,
     out_of_reach,
     set_max_health,
-    with_bonuses,
 )
+from affray.engine.hints import out_of_line
+from affray.engine.sheet import with_bonuses
 from affray.systems.micle.answering import answer, answer_refusal, reduction_for
 from affray.systems.micle.attacking import blast, declare, melee, throw, use_technique
 from affray.systems.micle.commands import Verb, is_answer
@@ -69,7 +69,7 @@ def begin_turn(fight: Fight, me: Fighter) -> None:
 
 def end_turn(fight: Fight, me: Fighter) -> None:
     """Whoever loses a turn takes what was waiting."""
-    while me.waiting and not fight.over:
+    while me.waiting:  # which falling clears
         _take(fight, me)
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from affray import engine
-from affray.engine import HOUSE_RULE, READING, RULEBOOK, Count, Keyword, Positive, setting, table_of
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Count, Keyword, Positive, setting
+from affray.engine.tables import table_of
 
 
 class Size(Keyword):
@@ -71,6 +72,9 @@ class Settings(engine.Settings):
 
     live_reduction: bool = setting(
         False, READING, "Whether damage reduction follows the Stamina that is left."
+    )
+    reduce_ticks: bool = setting(
+        True, READING, "Whether reduction, being against all sources, comes off an effect's tick."
     )
     separate_dice: bool = setting(
         False, READING, "Whether a technique rolls once for damage and again for speed."

@@ -18,10 +18,10 @@ from affray.engine import (
     Name,
     Named,
     Positive,
-    StatChanges,
     between,
     key,
 )
+from affray.engine.tables import StatChanges
 
 
 class Stat(Keyword):
@@ -95,6 +95,8 @@ class Technique(Ability):
                     f"{self.name} does nothing",
                     "Give it damage and speed, block, negate, move or an effect.",
                 )
+            case Kind.DEFENCE | Kind.MOVEMENT if self.has("range"):
+                raise AffrayError(f"{self.name} has no target", "Leave it out.", path=("range",))
             case Kind.DEFENCE if bearer == Bearer.ALLY:
                 raise AffrayError(
                     f"{self.name} involves no ally", 'Use "self" or "enemy".', path=("effect", "on")
