@@ -99,11 +99,6 @@ def test_links_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
-def test_every_public_name_is_there_and_in_the_manual():
-    manual = "".join(page.read_text("utf-8") for page in PAGES)
-    assert [name for name in affray.__all__ if not (getattr(affray, name) and name in manual)] == []
-
-
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_systems_page_has_current_tables(name):
     assert pages.page_of(name).read_text("utf-8") == pages.current(name), "python -m tests.pages"

@@ -31,7 +31,7 @@ from affray.referee.story import play_out
 from affray.reports.best import BestPlay
 from affray.reports.blank import write_roster
 from affray.reports.course import OddsByTurn
-from affray.reports.dice import DiceOdds, DiceRoll
+from affray.reports.dice import DiceOdds, DiceRoll, odds_of, rolled
 from affray.reports.files import write_file
 from affray.reports.odds import Odds
 from affray.reports.reference import reference_text
@@ -132,7 +132,7 @@ def roll_each(expressions: Iterable[str], dice: Faces | None, seed: int | None) 
     source = RecordedDice(secret_from(seed), ("next",))
     source.announce(0, 0)
     with source.exactly(None if dice is None else read_faces(dice)):
-        return [DiceRoll.of(read_expression(text), Roller(source)) for text in expressions]
+        return [rolled(read_expression(text), Roller(source)) for text in expressions]
 
 
 def roll_odds(expression: str, *, seed: int | None = None) -> DiceOdds:
@@ -141,7 +141,7 @@ def roll_odds(expression: str, *, seed: int | None = None) -> DiceOdds:
 
     parsed = read_expression(expression)
     found = distribution(parsed, seed or 0)
-    return DiceOdds.of(parsed, found.chances, found.samples, found.explosions)
+    return odds_of(parsed, found.chances, found.samples, found.explosions)
 
 
 def run(

@@ -22,6 +22,7 @@ from affray.reports.best import Hint
 from affray.reports.board import board_text
 from affray.reports.files import write_file
 from affray.reports.posts import Post, log_of, post_of
+from affray.words import fold
 
 V = TypeVar("V", bound="View")
 
@@ -30,8 +31,14 @@ class View:
     """A fight as one seat sees it. It follows the fight as that goes on."""
 
     _record: Record
-    _seat: str | None = None
+    _called: str | None = None
+    _fighter: int | None = None  # a seat stays its fighter's, by whatever name
     _name = "fight"
+
+    @property
+    def _seat(self) -> str | None:
+        fighters = () if self._fighter is None else self._record.bout().fight.fighters
+        return next((me.name for me in fighters if me.id == self._fighter), self._called)
 
     @property
     def _viewer(self) -> Viewer:
@@ -170,7 +177,10 @@ class Fight(View):
 
 def view_of(kind: type[V], record: Record, name: str, seat: str | None = None) -> V:
     view = kind.__new__(kind)
-    view._record, view._name, view._seat = record, name, seat
+    view._record, view._name, view._called = record, name, seat
+    if seat:
+        named = (me.id for me in record.bout().fight.fighters if fold(me.name) == fold(seat))
+        view._fighter = next(named, None)
     return view
 
 

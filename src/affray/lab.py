@@ -28,7 +28,7 @@ from affray.encounter.overrides import read_overrides
 from affray.engine.keys import read_option
 from affray.errors import AffrayError, Stopped
 from affray.reports.files import write_file
-from affray.reports.lab.audit import Audit
+from affray.reports.lab.audit import Audit, audit_of
 from affray.reports.lab.matchups import Builds, Matchups
 from affray.reports.lab.page import Report
 from affray.reports.lab.sweep import Sweep
@@ -152,7 +152,7 @@ def audit(encounter: Encounter | Source, **how: Unpack[How]) -> Audit:
     encounter = _loaded(encounter, how)
     with _bench(how) as bench:
         inquiry = Inquiry(bench, encounter)
-        return _gathered(look_for_flaws(inquiry), lambda found, all: Audit.of(found, inquiry, all))
+        return _gathered(look_for_flaws(inquiry), lambda found, all: audit_of(found, inquiry, all))
 
 
 def report(encounter: Encounter | Source, **how: Unpack[How]) -> Report:

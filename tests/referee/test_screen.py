@@ -60,3 +60,10 @@ def test_secret_modifier_does_not_show_in_a_players_chances():
     before = fight.seen_by("Isolde").chances()
     fight.do("gm secretly modify Isolde attack -3")
     assert fight.seen_by("Isolde").chances() == before != fight.chances() == {}
+
+
+def test_players_view_follows_a_fighter_who_is_renamed():
+    fight = affray.Fight("micle", seed=1)
+    view = fight.seen_by("Rook")
+    fight.do("gm hide Rook health; gm hide Sable health; gm rename Rook Crow")
+    assert {me.name: me.health for me in view.fighters} == {"Crow": 125, "Sable": None}

@@ -11,7 +11,7 @@ import altair as alt
 from affray.analysis.results import Measured
 from affray.errors import AffrayError
 from affray.referee.outlook import Turn
-from affray.reports.dice import DiceOdds
+from affray.reports.dice import DiceOdds, rows_of
 from affray.reports.files import picture_kind
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
@@ -119,7 +119,7 @@ def course_chart(turns: Sequence[Turn]) -> Any:
 
 def _points(odds: DiceOdds) -> list[dict[str, Any]]:
     """A band of totals is drawn as their mean chance, and faint tails are left out."""
-    rows = odds.rows()
+    rows = rows_of(odds)
     if len(rows) > MOST_MARKED:
         rows = [row for row in rows if min(row[2:]) > 1e-5]
     step = -(-len(rows) // _MOST_POINTS)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from itertools import accumulate
 from math import sqrt
-from typing import Any, Self
+from typing import Any
 
 from affray.dice.describing import describe
 from affray.dice.expression import Expression
@@ -45,11 +45,6 @@ class DiceRoll(_Restated):
     working: str
     faces: list[int]
 
-    @classmethod
-    def of(cls, expression: Expression, roller: Roller) -> Self:
-        total, working = roller.roll(expression)
-        return cls(*_restated(expression), total, working, roller.faces)
-
     def __str__(self) -> str:
         result = f": {'yes' if self.total else 'no'}" if self.is_comparison else f" = {self.total}"
         return "\n".join([*self._heading(), self.working + result])
@@ -70,60 +65,14 @@ class DiceOdds(_Restated, Result):
     chance: float | None  # that a comparison holds
     chances: dict[int, float]
 
-    @classmethod
-    def of(
-        cls, expression: Expression, chances: dict[int, float], samples: int, explosions: int
-    ) -> Self:
-        mean = sum(total * chance for total, chance in chances.items())
-        spread = sqrt(sum((total - mean) ** 2 * chance for total, chance in chances.items()))
-        so_far = list(zip(chances, accumulate(chances.values()), strict=True))
-        percentiles = {
-            part: next(total for total, share in so_far if share >= part / 100 - 1e-12)
-            for part in PERCENTILES
-        }
-        return cls(
-            *_restated(expression),
-            method="sampled" if samples else "exact",
-            samples=samples,
-            explosions=explosions,
-            min=min(chances),
-            max=max(chances),
-            mean=mean,
-            spread=spread,
-            percentiles=percentiles,
-            chance=chances.get(1, 0.0) if expression.is_comparison else None,
-            chances=chances,
-        )
-
     def _cells(self) -> list[Cells]:
         heading = ["expression", "total", "exactly", "at least", "at most", "method"]
-        return [heading, *([self.expression, *row, self.method] for row in self.rows())]
+        return [heading, *([self.expression, *row, self.method] for row in rows_of(self))]
 
     def _chart(self) -> Any:
         from affray.reports.charts import dice_chart
 
         return dice_chart([self])
-
-    def rows(self) -> list[tuple[int, float, float, float]]:
-        """Each total, with the chance of exactly, at least and at most that."""
-        exactly = list(self.chances.values())
-        at_least = [1.0, *list(accumulate(reversed(exactly)))[-2::-1]]
-        at_most = [*accumulate(exactly[:-1]), 1.0]
-        columns = ([min(1.0, chance) for chance in each] for each in (exactly, at_least, at_most))
-        return list(zip(self.chances, *columns, strict=True))
-
-    def bands(self, most: int) -> list[tuple[int, int, float, float, float]]:
-        """As `rows`, in at most so many runs of totals, each from its lowest to its highest."""
-        rows = self.rows()
-        seen = [row[0] for row in rows if min(row[2:]) > _FAINT or len(rows) <= most]
-        step = 1 if len(seen) <= most else -(-(seen[-1] - seen[0] + 1) // most)
-        runs: dict[int, list[tuple[int, float, float, float]]] = {}
-        for row in rows:
-            runs.setdefault((max(seen[0], min(row[0], seen[-1])) - seen[0]) // step, []).append(row)
-        return [
-            (run[0][0], run[-1][0], min(1.0, sum(row[1] for row in run)), run[0][2], run[-1][3])
-            for run in runs.values()
-        ]
 
     def __str__(self) -> str:
         lines = self._heading()
@@ -131,7 +80,7 @@ class DiceOdds(_Restated, Result):
             return "\n".join(
                 [*lines, f"The chance is {percent(self.chance, 2)}.", *self._caveats()]
             )
-        bands = self.bands(_MOST_ROWS)
+        bands = _bands(self, _MOST_ROWS)
         tallest = max(band[2] for band in bands)
         rows = [["total", "exactly", "at least", "at most", ""]]
         for low, high, *chances in bands:
@@ -153,6 +102,59 @@ class DiceOdds(_Restated, Result):
             )
         cut = f"The tail is cut after {self.explosions} explosions of a die, a chance under 1e-12."
         return [cut] if self.explosions else []
+
+
+def rolled(expression: Expression, roller: Roller) -> DiceRoll:
+    total, working = roller.roll(expression)
+    return DiceRoll(*_restated(expression), total, working, roller.faces)
+
+
+def odds_of(
+    expression: Expression, chances: dict[int, float], samples: int, explosions: int
+) -> DiceOdds:
+    mean = sum(total * chance for total, chance in chances.items())
+    spread = sqrt(sum((total - mean) ** 2 * chance for total, chance in chances.items()))
+    so_far = list(zip(chances, accumulate(chances.values()), strict=True))
+    percentiles = {
+        part: next(total for total, share in so_far if share >= part / 100 - 1e-12)
+        for part in PERCENTILES
+    }
+    return DiceOdds(
+        *_restated(expression),
+        method="sampled" if samples else "exact",
+        samples=samples,
+        explosions=explosions,
+        min=min(chances),
+        max=max(chances),
+        mean=mean,
+        spread=spread,
+        percentiles=percentiles,
+        chance=chances.get(1, 0.0) if expression.is_comparison else None,
+        chances=chances,
+    )
+
+
+def rows_of(odds: DiceOdds) -> list[tuple[int, float, float, float]]:
+    """Each total, with the chance of exactly, at least and at most that."""
+    exactly = list(odds.chances.values())
+    at_least = [1.0, *list(accumulate(reversed(exactly)))[-2::-1]]
+    at_most = [*accumulate(exactly[:-1]), 1.0]
+    columns = ([min(1.0, chance) for chance in each] for each in (exactly, at_least, at_most))
+    return list(zip(odds.chances, *columns, strict=True))
+
+
+def _bands(odds: DiceOdds, most: int) -> list[tuple[int, int, float, float, float]]:
+    """As `rows_of`, in at most so many runs of totals, each from its lowest to its highest."""
+    rows = rows_of(odds)
+    seen = [row[0] for row in rows if min(row[2:]) > _FAINT or len(rows) <= most]
+    step = 1 if len(seen) <= most else -(-(seen[-1] - seen[0] + 1) // most)
+    runs: dict[int, list[tuple[int, float, float, float]]] = {}
+    for row in rows:
+        runs.setdefault((max(seen[0], min(row[0], seen[-1])) - seen[0]) // step, []).append(row)
+    return [
+        (run[0][0], run[-1][0], min(1.0, sum(row[1] for row in run)), run[0][2], run[-1][3])
+        for run in runs.values()
+    ]
 
 
 def as_csv(results: Sequence[DiceOdds]) -> str:

@@ -57,10 +57,10 @@ class Outcome:
     draw: float
     rounds: float
 
-    @classmethod
-    def of(cls, odds: Measured) -> "Outcome":
-        first, second = odds.wins.values()
-        return cls(first - second, odds.wins, odds.draw, odds.rounds)
+
+def _outcome(odds: Measured) -> Outcome:
+    first, second = odds.wins.values()
+    return Outcome(first - second, odds.wins, odds.draw, odds.rounds)
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def study(encounter: Encounter, against: str | None, method: Method, progress: P
     for me in usual.fighters:
         me.tactics = replace(me.tactics, best=False)
     solution = insist_on_solving(usual, method, progress).solution
-    best, tactics = Outcome.of(odds), Outcome.of(measured_from(encounter, solution))
+    best, tactics = _outcome(odds), _outcome(measured_from(encounter, solution))
     return Study(
         **vars(best),
         against=None if held == NOBODY else sides[held],

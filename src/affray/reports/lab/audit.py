@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any
 
 from affray.analysis.lab.audit import KINDS
 from affray.analysis.lab.audit.findings import Flaw, Inquiry
@@ -24,16 +24,6 @@ class Finding:
     example: list[str]
     command: str
 
-    @classmethod
-    def of(cls, found: Flaw, encounter: Encounter) -> Self:
-        verb, *rest = found.arguments
-        changes = (f"{each.path}={written(each.value)}" for each in source_of(encounter)[1])
-        earlier = [word for change in changes for word in ("--set", change)]
-        command = command_line(["affray", verb, encounter.name, *earlier, *rest])
-        return cls(
-            found.kind, found.text, found.size, found.error, found.unit, found.example, command
-        )
-
 
 @dataclass(frozen=True)
 class Audit(Result):
@@ -42,19 +32,6 @@ class Audit(Result):
     findings: list[Finding]
     notes: list[str]
     complete: bool = True
-
-    @classmethod
-    def of(cls, found: list[Flaw], inquiry: Inquiry, complete: bool) -> Self:
-        """The largest first, and stats that do nothing last."""
-        found = sorted(found, key=lambda each: (-each.size, KINDS.index(each.kind)))
-        notes = []
-        if inquiry.left_out:
-            notes.append(
-                f"The stats and actions of {listing(inquiry.left_out)} were not looked at."
-            )
-        if complete and max(inquiry.odds.wins.values()) > 0.97:
-            notes.append("This fight is so one-sided that few flaws can move it. Tune it first.")
-        return cls([Finding.of(each, inquiry.encounter) for each in found], notes, complete)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -78,3 +55,24 @@ class Audit(Result):
 
         sized = [each for each in self.findings if each.unit == "points" and each.size]
         return findings_chart([(each.text, each.size, each.error) for each in sized])
+
+
+def audit_of(found: list[Flaw], inquiry: Inquiry, complete: bool) -> Audit:
+    """The largest first, and stats that do nothing last."""
+    found = sorted(found, key=lambda each: (-each.size, KINDS.index(each.kind)))
+    notes = []
+    if inquiry.left_out:
+        notes.append(f"The stats and actions of {listing(inquiry.left_out)} were not looked at.")
+    if complete and max(inquiry.odds.wins.values()) > 0.97:
+        notes.append("This fight is so one-sided that few flaws can move it. Tune it first.")
+    return Audit([_finding(each, inquiry.encounter) for each in found], notes, complete)
+
+
+def _finding(found: Flaw, encounter: Encounter) -> Finding:
+    verb, *rest = found.arguments
+    changes = (f"{each.path}={written(each.value)}" for each in source_of(encounter)[1])
+    earlier = [word for change in changes for word in ("--set", change)]
+    command = command_line(["affray", verb, encounter.name, *earlier, *rest])
+    return Finding(
+        found.kind, found.text, found.size, found.error, found.unit, found.example, command
+    )

@@ -59,7 +59,12 @@ class Matchups(Result):
         error = max(each.error for each in self.pairings)
         source = f"Both seats count alike, and a draw is half a win. {_precision(error)}"
         lines = [self._verdict(), ""]
-        lines += [*table(rows, "><<>" + ">" * len(names), indent=""), "", *self.rings(), source]
+        lines += [
+            *table(rows, "><<>" + ">" * len(names), indent=""),
+            "",
+            *cycles_in_words(self),
+            source,
+        ]
         return "\n".join(lines + [STOPPED] * (not self.complete))
 
     def _verdict(self) -> str:
@@ -70,13 +75,6 @@ class Matchups(Result):
             return f"Too close to call between {best.name} and {second.name}, at the top."
         return f"{best.name} is the strongest, scoring {percent(best.score)} against the rest."
 
-    def rings(self) -> list[str]:
-        """The cycles, in words."""
-        said = [f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in self.cycles]
-        if len(said) > _MOST_CYCLES:
-            said[_MOST_CYCLES:] = [f"And {len(said) - _MOST_CYCLES:,} more cycles."]
-        return said or ["There is no rock-paper-scissors cycle."] * (len(self.ranking) > 2)
-
     def _cells(self) -> Iterator[Cells]:
         yield ["fighter", "score", "error", *self.matrix]
         for rank in self.ranking:
@@ -86,6 +84,13 @@ class Matchups(Result):
         from affray.reports.lab.charts import matchups_chart
 
         return matchups_chart(self.matrix, _precision(max(each.error for each in self.pairings)))
+
+
+def cycles_in_words(matchups: Matchups) -> list[str]:
+    said = [f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in matchups.cycles]
+    if len(said) > _MOST_CYCLES:
+        said[_MOST_CYCLES:] = [f"And {len(said) - _MOST_CYCLES:,} more cycles."]
+    return said or ["There is no rock-paper-scissors cycle."] * (len(matchups.ranking) > 2)
 
 
 @dataclass(frozen=True)

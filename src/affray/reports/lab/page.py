@@ -11,7 +11,7 @@ from typing import Any
 from affray.reports.files import write_file
 from affray.reports.lab.audit import Audit, Finding
 from affray.reports.lab.common import STOPPED, how_measured
-from affray.reports.lab.matchups import Matchups
+from affray.reports.lab.matchups import Matchups, cycles_in_words
 from affray.reports.lab.tuning import Tuning
 from affray.reports.lab.weights import Weights
 from affray.reports.layout import percent
@@ -93,7 +93,7 @@ class Report(Result):
             parts += [*map(_finding, self.audit.findings)] or [_tag("p", "None were found.")]
         if self.matchups:
             parts += [_tag("h2", "One on one"), _figure(self.matchups)]
-            parts += [_tag("p", ring) for ring in self.matchups.rings()]
+            parts += [_tag("p", ring) for ring in cycles_in_words(self.matchups)]
         return "\n".join(parts)
 
     def _odds(self) -> list[str]:

@@ -1,20 +1,12 @@
 """The sentences of a fight."""
 
-from affray.engine import (
-    A_TURN,
-    Entry,
-    Event,
-    Own,
-    Scoring,
-    faces_of,
-    less,
-    listing,
-    plus,
-    precedence,
-    worth_of,
-)
+from affray.dice.recorded import faces_of
+from affray.dice.sources import worth_of
+from affray.engine import A_TURN, Entry, Event, Own, Scoring, less, plus
+from affray.engine.timeline import precedence
 from affray.systems.adaptation.settings import BotchFlag
 from affray.systems.adaptation.state import Fight, Fighter
+from affray.words import listing
 
 _TURNS_SHOWN = 5
 

@@ -1,6 +1,7 @@
 """Pools of d10s: moves against defences, damage against soak, and hidden rolls."""
 
-from affray.engine import Formula, Scoring, bestow, hurt, pass_check
+from affray.engine import Formula, Scoring, bestow, hurt
+from affray.engine.checks import pass_check
 from affray.systems.adaptation.events import (
     Checked,
     Compared,

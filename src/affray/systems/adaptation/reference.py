@@ -1,6 +1,7 @@
 """The rules in words. Names in braces stand for settings."""
 
-from affray.engine import BORROWED, HOUSE_RULE, READING, RULEBOOK, Rule
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Rule
+from affray.engine.settings import BORROWED
 
 RULES = (
     Rule(

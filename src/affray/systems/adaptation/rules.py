@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from affray.engine import Action, Aim, Entry, Timeline, out_of_reach, set_max_health, with_bonuses
+from affray.engine import Action, Aim, Entry, Timeline, out_of_reach, set_max_health
+from affray.engine.sheet import with_bonuses
 from affray.systems.adaptation import castings, tosses
 from affray.systems.adaptation.commands import Verb
 from affray.systems.adaptation.events import ComingTurns, Waited

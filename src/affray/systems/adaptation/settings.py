@@ -7,7 +7,6 @@ from pydantic import Field
 
 from affray import engine
 from affray.engine import (
-    BORROWED,
     HOUSE_RULE,
     READING,
     RULEBOOK,
@@ -16,10 +15,11 @@ from affray.engine import (
     Keyword,
     Number,
     Positive,
-    Samples,
     between,
     setting,
 )
+from affray.engine.settings import BORROWED
+from affray.engine.tables import Samples
 
 Difficulty = Annotated[int, between(2, 10)]
 STUNNED = "stun"

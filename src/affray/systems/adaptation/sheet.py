@@ -18,12 +18,11 @@ from affray.engine import (
     Named,
     Number,
     Positive,
-    StatChanges,
-    StatName,
-    Vocabulary,
+    checks,
     key,
-    sampled_from,
 )
+from affray.engine.keys import Vocabulary
+from affray.engine.tables import StatChanges, StatName, sampled_from
 from affray.systems.adaptation.settings import Difficulty
 
 
@@ -126,7 +125,7 @@ class Casting(Ability):
         return self
 
 
-class Check(engine.Check):
+class Check(checks.Check):
     called_with = ("roll", "needs")
 
     hidden: bool = key("Whether the roll is left out of the narration, unless revealed.", True)

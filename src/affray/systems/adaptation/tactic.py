@@ -1,21 +1,16 @@
 """How a sensible person plays: the move that does the most harm, unless a casting does more."""
 
-from affray.engine import (
-    ANYWHERE,
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, Scoring, usual_target
+from affray.engine.hints import out_of_line
+from affray.engine.weighing import (
     HOPELESS,
-    NOBODY,
     TENTHS,
-    Action,
-    Aim,
     Option,
-    Scoring,
     aimed,
     best_plan,
     better,
     effect_worth,
     healing_worth,
-    out_of_line,
-    usual_target,
 )
 from affray.systems.adaptation.castings import falls_on, period_of
 from affray.systems.adaptation.commands import Verb

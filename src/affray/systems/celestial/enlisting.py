@@ -1,9 +1,12 @@
 """From a sheet to a fighter."""
 
-from affray.engine import AffrayError, fold, refuse_near_miss, with_bonuses
+from affray.engine import AffrayError
+from affray.engine.keys import refuse_near_miss
+from affray.engine.sheet import with_bonuses
 from affray.systems.celestial.settings import Settings
 from affray.systems.celestial.sheet import Sheet, Stat, Weapon
 from affray.systems.celestial.state import Fighter, Kit
+from affray.words import fold
 
 _SHIELD, _HEALING = "shield", "healing"
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from affray import engine
+from affray.dice.notation import Handful
 from affray.engine import (
     HOUSE_RULE,
     READING,
@@ -14,12 +15,10 @@ from affray.engine import (
     Dice,
     DiceKey,
     Effect,
-    Handful,
     Positive,
-    Samples,
     setting,
-    table_of,
 )
+from affray.engine.tables import Samples, table_of
 from affray.systems.celestial.sheet import Common
 
 BLEEDING, STANCE = "bleeding", "stance"

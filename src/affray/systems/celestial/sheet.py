@@ -9,7 +9,6 @@ from affray import engine
 from affray.engine import (
     Ability,
     AffrayError,
-    Change,
     Count,
     Dice,
     DiceKey,
@@ -18,12 +17,10 @@ from affray.engine import (
     Name,
     Named,
     Positive,
-    StatChanges,
     between,
-    changes_to,
     key,
-    sampled_from,
 )
+from affray.engine.tables import Change, StatChanges, changes_to, sampled_from
 
 Rank = Annotated[int, between(0, 999)]
 

@@ -1,23 +1,17 @@
 """How a sensible person plays: close in, hit as hard as AP allow, and guard when out of reach."""
 
-from affray.engine import (
+from affray.engine import NOBODY, Action, Aim, count_effects, distance, nearest_enemy, usual_target
+from affray.engine.hints import out_of_line
+from affray.engine.weighing import (
     HOPELESS,
-    NOBODY,
     TENTHS,
-    Action,
-    Aim,
     Option,
     aimed,
     best_plan,
     better,
-    count_effects,
-    distance,
     effect_worth,
     healing_worth,
     mean,
-    nearest_enemy,
-    out_of_line,
-    usual_target,
 )
 from affray.systems.celestial.commands import Verb
 from affray.systems.celestial.rules import (

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from affray.dice.formula import read_formula
-from affray.engine import AffrayError, Effect, Settings, Vocabulary
+from affray.engine import AffrayError, Effect, Settings
+from affray.engine.keys import Vocabulary
 from affray.engine.tables import read_rows
 from affray.systems.custom.book import NONE, Book, Deed, Op
 from affray.systems.custom.declaration import EffectKeys, GameKeys

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
 
-from affray.engine import Keys, Keyword, Line, Name, Positive, key
-from affray.engine.keys import read_line
+from affray.engine import Keys, Keyword, Name, Positive, key
+from affray.engine.keys import Line, read_line
 
 
 def _as_text(value: object) -> str:

@@ -5,7 +5,8 @@ from math import gcd
 from affray import limits
 from affray.dice.formula import Op as Rounding
 from affray.dice.formula import Ratio, of_one
-from affray.engine import AffrayError, Event, Scoring, count_effects, distance, out_of_line
+from affray.engine import AffrayError, Event, Scoring, count_effects, distance
+from affray.engine.hints import out_of_line
 from affray.systems.custom.book import ABOVE, BELOW, EQUAL, MOST_COUNTED, NONE, Op
 from affray.systems.custom.state import Fight, Fighter
 

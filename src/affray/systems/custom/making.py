@@ -14,13 +14,13 @@ from affray.engine import (
     Amount,
     Command,
     Direction,
-    Kit,
     Rule,
     System,
     Target,
     setting,
 )
 from affray.engine.keys import read_line
+from affray.engine.system import Kit
 from affray.systems.custom import rules, state, turns
 from affray.systems.custom.binding import Bound, bind
 from affray.systems.custom.book import NONE

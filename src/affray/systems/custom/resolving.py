@@ -12,9 +12,9 @@ from affray.engine import (
     hurt,
     knock_out,
     move,
-    out_of_line,
     start_effect,
 )
+from affray.engine.hints import out_of_line
 from affray.systems.custom.book import AMOUNT, DAMAGE_TYPE, FIRED, NONE, Do, Step
 from affray.systems.custom.declaration import Moment
 from affray.systems.custom.evaluating import amount_of, holds

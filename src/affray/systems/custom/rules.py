@@ -1,6 +1,7 @@
 """A choice: an action, a move, the end of the turn; or a defender's reaction."""
 
-from affray.engine import NOBODY, Action, Aim, Way, cannot_go, cannot_move, move, out_of_line
+from affray.engine import NOBODY, Action, Aim, Way, cannot_go, cannot_move, move
+from affray.engine.hints import out_of_line
 from affray.systems.custom.book import FIRST_SHARED, NONE, Deed
 from affray.systems.custom.declaration import Whom
 from affray.systems.custom.evaluating import actions_left, own

@@ -1,6 +1,8 @@
 """Joining a fight, and the start and end of turns and rounds."""
 
-from affray.engine import NOBODY, Entry, Event, limits, out_of_line, set_max_health
+from affray import limits
+from affray.engine import NOBODY, Entry, Event, set_max_health
+from affray.engine.hints import out_of_line
 from affray.systems.custom.book import NONE
 from affray.systems.custom.declaration import Moment, Refill
 from affray.systems.custom.evaluating import actions_left, own

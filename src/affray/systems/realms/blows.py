@@ -11,8 +11,8 @@ from affray.engine import (
     hurt,
     is_stunned,
     knock_out,
-    out_of_line,
 )
+from affray.engine.hints import out_of_line
 from affray.systems.realms import models
 from affray.systems.realms.character import has_skill, in_battle
 from affray.systems.realms.events import (

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle, groupby
 
-from affray.engine import Dice, Handful, limits, set_max_health
+from affray import limits
+from affray.dice.notation import Handful
+from affray.engine import Dice, set_max_health
 from affray.systems.realms.settings import Settings
 from affray.systems.realms.sheet import Sheet, Spell, Weapon
 from affray.systems.realms.state import Fight, Fighter, Kit

@@ -2,7 +2,8 @@
 
 from typing import Annotated
 
-from affray.engine import NOBODY, Action, Aim, Event, Own, Reveals, Theirs, less, plus
+from affray.engine import NOBODY, Action, Aim, Event, Own, Theirs, less, plus
+from affray.engine.events import Reveals
 from affray.systems.realms.commands import Verb
 from affray.systems.realms.state import Fighter
 from affray.systems.realms.sums import Defence, Offence

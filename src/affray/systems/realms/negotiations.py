@@ -1,6 +1,7 @@
 """Negotiations: whatever is uncertain between a character and the world is settled by dice."""
 
-from affray.engine import Contender, Outcome, contest, pass_check
+from affray.engine import Contender, Outcome, contest
+from affray.engine.checks import pass_check
 from affray.systems.realms.character import has_skill
 from affray.systems.realms.events import Settled
 from affray.systems.realms.sheet import Negotiation

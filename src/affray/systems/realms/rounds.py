@@ -1,6 +1,7 @@
 """What happens around the actions: joining, leaving, and the ends of turns, rounds and fights."""
 
-from affray.engine import Event, limits
+from affray import limits
+from affray.engine import Event
 from affray.systems.realms.blows import land, roll_defence
 from affray.systems.realms.events import GainedFortitude, HasOpening, RolledFirstStrike
 from affray.systems.realms.models import group

@@ -1,6 +1,7 @@
 """What may be done with a time slot, and what it takes."""
 
-from affray.engine import NOBODY, Action, Aim, cannot_pay, limits, out_of_reach
+from affray import limits
+from affray.engine import NOBODY, Action, Aim, cannot_pay, out_of_reach
 from affray.systems.realms.blows import can_parry
 from affray.systems.realms.character import has_skill, knows, wield
 from affray.systems.realms.commands import Verb

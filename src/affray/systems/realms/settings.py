@@ -5,18 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from affray import engine
-from affray.engine import (
-    HOUSE_RULE,
-    READING,
-    RULEBOOK,
-    Count,
-    DiceKey,
-    Keyword,
-    Positive,
-    Samples,
-    setting,
-    table_of,
-)
+from affray.engine import HOUSE_RULE, READING, RULEBOOK, Count, DiceKey, Keyword, Positive, setting
+from affray.engine.tables import Samples, table_of
 from affray.systems.realms.terms import Class, Score
 
 

@@ -5,29 +5,27 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from affray import engine
+from affray import engine, limits
+from affray.dice.notation import Handful
 from affray.engine import (
     Ability,
     AffrayError,
     Aim,
-    Change,
     Count,
     Dice,
     DiceKey,
     FormulaKey,
-    Handful,
     Keys,
-    Line,
     Name,
     Named,
     Number,
     Positive,
     between,
-    changes_to,
+    checks,
     key,
-    limits,
-    sampled_from,
 )
+from affray.engine.keys import Line
+from affray.engine.tables import Change, changes_to, sampled_from
 from affray.systems.realms.terms import Class, Proficiency, Rounding, Score, SkillName
 
 Scores = Annotated[tuple[Change, ...], changes_to("ability", lambda _: Score.words(), low=0)]
@@ -125,7 +123,7 @@ class Condition(Keys):
     hidden: bool = key("Whether the sums that it enters are concealed, unless revealed.", False)
 
 
-class Negotiation(engine.Check):
+class Negotiation(checks.Check):
     """It rolls d(score) against d(against). No dice are rolled if the result is plain."""
 
     called_with = ("score", "against")

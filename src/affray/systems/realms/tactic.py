@@ -1,12 +1,10 @@
 """How a sensible person plays: the most harm for each slot, healing when it is needed."""
 
-from affray.engine import (
-    ANYWHERE,
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, usual_target
+from affray.engine.hints import out_of_line
+from affray.engine.weighing import (
     HOPELESS,
-    NOBODY,
     TENTHS,
-    Action,
-    Aim,
     Option,
     aimed,
     best_plan,
@@ -14,8 +12,6 @@ from affray.engine import (
     effect_worth,
     healing_worth,
     mean,
-    out_of_line,
-    usual_target,
 )
 from affray.systems.realms import models
 from affray.systems.realms.acting import apply, falls_on
