@@ -302,5 +302,5 @@ def test_effect_alone_is_not_dodged_and_reduction_comes_off_its_tick(rules, take
 
 @pytest.mark.parametrize("keys", [{"block": 5}, {"move": 5}])
 def test_defence_or_move_has_no_range(keys):
-    with pytest.raises(AffrayError, match="Step has no target"):
-        micle({"techniques": [{"name": "Step", "range": 3} | keys]})
+    tables = micle_tables({"techniques": [{"name": "Step", "range": 3} | keys]})
+    assert error_from(tables).cause == "Step has no target"
