@@ -8,6 +8,7 @@ import tomllib
 import pytest
 
 import affray
+from affray.cli.commands import app
 from affray.cli.saved import with_sheets_read_in
 from affray.referee.hand import POWERS
 from tests import pages
@@ -34,6 +35,19 @@ def untimed(text):
 def test_console_shows_real_output(block, tmp_path):
     shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
     expect_real_output(block, tmp_path)
+
+
+@pytest.mark.parametrize("block", blocks("sh"))
+def test_commands_work(block, tmp_path):
+    shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
+    affray.new("micle:duel", tmp_path / "roster.toml")
+    for line in re.findall(r"(?m)^affray (.*)", block):
+        words = shlex.split(re.split(r" [>|]", line)[0], comments=True)
+        if words[0] == "serve":  # which never ends
+            assert app.parse_args(words, exit_on_error=False)
+            continue
+        done = command_line(*words, cwd=tmp_path, input="")
+        assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", TUTORIALS, ids=lambda page: page.name)
