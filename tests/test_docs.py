@@ -39,7 +39,8 @@ def test_console_shows_real_output(block, tmp_path):
 
 @pytest.mark.parametrize("block", blocks("sh"))
 def test_commands_work(block, tmp_path):
-    shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
+    for name in ("bridge.toml", "party.csv"):
+        shutil.copy(ROOT / "docs" / name, tmp_path)
     affray.new("micle:duel", tmp_path / "roster.toml")
     for line in re.findall(r"(?m)^affray (.*)", block):
         words = shlex.split(re.split(r" [>|]", line)[0], comments=True)
