@@ -9,7 +9,9 @@ import affray
 from affray.analysis.odds import Method, measure
 from affray.analysis.playing import Tally, play_fights
 from affray.analysis.progress import Progress
+from affray.compiler.errors import CannotCompileError
 from affray.compiler.fingerprint import fingerprint
+from affray.compiler.kernel import Kernel
 from affray.compiler.layout import record_of
 from affray.dice.sources import FastDice
 from affray.encounter.encounter import opening_of
@@ -48,11 +50,11 @@ print(out.unpack().number)
 HELPERS = "FACTOR = 10\n\ndef base():\n    return 2\n"
 
 
-def start(folder, program=PROGRAM, helpers=HELPERS, cache="cache"):
+def start(folder, program=PROGRAM, helpers=HELPERS, cache="cache", **variables):
     for name, text in [("program.py", program), ("helpers.py", helpers)]:
         if not (folder / name).exists() or (folder / name).read_text() != text:
             (folder / name).write_text(text)
-    environment = os.environ | {"AFFRAY_CACHE": str(folder / cache)}
+    environment = os.environ | {"AFFRAY_CACHE": str(folder / cache)} | variables
     command = [sys.executable, "-B", folder / "program.py"]
     return subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
 
@@ -76,6 +78,30 @@ def test_damaged_cache_is_rebuilt(tmp_path, damaged):
     (file,) = (tmp_path / "cache").rglob(damaged)
     file.write_bytes(file.read_bytes()[:50])
     assert [output(tmp_path), output(tmp_path)] == ["compiling 21", "21"]
+
+
+@pytest.mark.parametrize("elsewhere", [False, True])
+def test_damaged_machine_code_is_never_run(tmp_path, elsewhere):
+    where = {"NUMBA_CACHE_DIR": str(tmp_path / "numba")} if elsewhere else {}
+    output(tmp_path, **where)
+    (file,) = tmp_path.rglob("*.nbc")
+    data = bytearray(file.read_bytes())
+    if (at := data.find(b"\x7fELF")) < 0:
+        at = len(data) // 4
+    data[at + 64 : at + 320] = bytes(256)  # the pickle around it is still whole
+    file.write_bytes(data)
+    assert [output(tmp_path, **where), output(tmp_path, **where)] == ["compiling 21", "21"]
+
+
+def test_two_kinds_of_processor_share_a_cache(tmp_path):
+    runs = [output(tmp_path), output(tmp_path, NUMBA_CPU_NAME="generic"), output(tmp_path)]
+    assert runs == ["compiling 21", "compiling 21", "21"]
+
+
+def test_numba_that_is_switched_off_cannot_compile(monkeypatch):
+    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
+    with pytest.raises(CannotCompileError, match="NUMBA_DISABLE_JIT"):
+        Kernel(lambda number: None, 0)
 
 
 def test_cache_that_cannot_be_written_costs_only_time(tmp_path):

@@ -1,7 +1,7 @@
 """A function as native code: compiled on first use, and kept in the user's cache folder."""
 
+import hashlib
 import os
-import shutil
 import sys
 import threading
 from collections.abc import Callable, Hashable
@@ -12,7 +12,7 @@ from typing import Any
 
 from platformdirs import user_cache_path
 
-from affray.compiler.errors import Halt
+from affray.compiler.errors import CannotCompileError, Halt
 from affray.compiler.fingerprint import fingerprint
 from affray.compiler.layout import Scalar, Shape, record_of
 from affray.compiler.packing import Packed, Rooms
@@ -24,6 +24,8 @@ _MODULE = '''"""Written by affray, and safe to delete."""
 def kernel({arguments}):
     entry(({arguments},))
 '''
+
+_SEAL = "sha256"
 
 _loaded: dict[str, Callable[..., None]] = {}
 _loading = threading.Lock()
@@ -82,21 +84,26 @@ def _load(
     shapes: list[Shape],
     wait: Callable[[], AbstractContextManager[Any]],
 ) -> Any:
-    from numba import int64, njit
+    from numba import config, int64, njit
 
+    if config.DISABLE_JIT:
+        code = function.__code__
+        raise CannotCompileError(code.co_filename, code.co_firstlineno, "NUMBA_DISABLE_JIT is set")
     source = _MODULE.format(arguments=", ".join(f"a{index}" for index in range(len(shapes))))
-    file = cache_folder() / "kernels" / name / f"kernel_{name}.py"
-    was_there = file.exists()
+    file = cache_folder() / "kernels" / f"{name}-{_processor()}" / f"kernel_{name}.py"
     module = sys.modules[file.stem] = ModuleType(file.stem)
     exec(compile(source, file, "exec"), vars(module))
 
     def build(cache: bool) -> Any:
         return njit((int64,) * len(shapes), cache=cache, nogil=True)(module.kernel)
 
-    if was_there:
-        with suppress(Exception):  # without `entry`, only a sound cache can give a kernel
+    def kept_in() -> Path:
+        """Beside the file, unless that is read-only or NUMBA_CACHE_DIR is set."""
+        return Path(njit(cache=True)(module.kernel).stats.cache_path)
+
+    with suppress(Exception):  # without `entry`, only a sound cache can give a kernel
+        if (kept_in() / _SEAL).read_bytes() == _digest_of(kept_in()):
             return build(cache=True)
-        shutil.rmtree(file.parent / "__pycache__", ignore_errors=True)
 
     from affray.compiler.entry import entry_to
 
@@ -104,9 +111,27 @@ def _load(
         vars(module)["entry"] = entry_to(function, shapes)
         try:
             _write_once(file, source)
-            return build(cache=True)
+            for stale in kept_in().glob("*.nb[ic]"):
+                stale.unlink(missing_ok=True)
+            native = build(cache=True)
         except Exception:  # a cache that cannot be used costs only time
             return build(cache=False)
+    with suppress(Exception):
+        (kept_in() / _SEAL).write_bytes(_digest_of(kept_in()))
+    return native
+
+
+def _processor() -> str:
+    """Machines that share a home folder must not replace each other's code."""
+    from numba.core.registry import cpu_target
+
+    kind = cpu_target.target_context.codegen().magic_tuple()
+    return hashlib.sha256(repr(kind).encode()).hexdigest()[:8]
+
+
+def _digest_of(folder: Path) -> bytes:
+    """Numba has no checksum, and would run damaged machine code."""
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(folder.glob("*.nbc"))))).digest()
 
 
 def _write_once(file: Path, source: str) -> None:
