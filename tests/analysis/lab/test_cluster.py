@@ -4,11 +4,15 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 from distributed import Client
 
 import affray
+from affray.analysis.lab.bench import Task
+from affray.analysis.lab.cluster import Cluster
+from affray.api import method_of
 from tests.staging import DATA, command_line
 
 DUEL = DATA / "micle-benchmark.toml"
@@ -63,6 +67,24 @@ def test_same_numbers_though_a_worker_is_killed_midway(cluster):
     assert tuning.wins["red"] == pytest.approx(0.456122, abs=1e-6)
     with pytest.raises(affray.AffrayError, match="too big for exact odds"):
         affray.sweep(DUEL, "Kai.speed=30", exact=True, memory=0.0001, **on_the_cluster)
+
+
+def test_losing_every_worker_or_the_scheduler_ends_the_wait(cluster, monkeypatch):
+    client, workers = cluster
+    task = Task(affray.load(DUEL), method_of(10, "interpreted", 1, 1), 0, 1)
+    with closing(Cluster(client.scheduler.address)) as ours:
+        assert ours.submit(task)().fights == 10
+        for worker in workers:
+            worker.kill()
+            worker.wait()
+        monkeypatch.setattr("affray.analysis.lab.cluster._PATIENCE", 0.2)
+        with pytest.raises(affray.AffrayError, match="no workers left"):
+            ours.submit(task)()
+        waiting = ours.submit(task)
+        client.shutdown()
+        for step in (waiting, lambda: ours.submit(task)()):
+            with pytest.raises(affray.AffrayError, match="the cluster"):
+                step()
 
 
 @pytest.mark.parametrize("address", ["", "no such scheme://x"])

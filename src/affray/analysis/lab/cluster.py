@@ -1,6 +1,7 @@
 """The same work on a dask.distributed cluster, which runs again whatever a lost worker had."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from affray.analysis.lab.bench import Task, run
@@ -26,13 +27,13 @@ class Cluster:
         except ImportError:
             fix = 'Install it: pip install "affray[cluster]"'
             raise AffrayError("a cluster needs dask.distributed", fix) from None
-        self._trouble = (OSError, distributed.KilledWorker, distributed.CancelledError)
         self._client: Any = None
         try:
             if not address.strip():  # dask would start a cluster of its own
                 raise ValueError
             self._client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
             self._client.wait_for_workers(1, timeout=_PATIENCE)
+            self.size = 4 * max(1, sum(self._client.nthreads().values()))
         except (OSError, ValueError, TimeoutError):
             self.close()
             raise AffrayError(
@@ -40,25 +41,49 @@ class Cluster:
                 "Start `dask scheduler`, then `dask worker ADDRESS` on each machine.",
                 place="--scheduler",
             ) from None
-        self.size = 4 * sum(self._client.nthreads().values())
 
     def submit(self, task: Task) -> Callable[[], Measured]:
         version = version_of(system_of(task.encounter), "analysis")
         parcel = _Parcel(tables_of(task.encounter), task.method, task.work, task.share, version)
-        future = self._client.submit(_on_a_worker, parcel, pure=False)
+        with _explaining():
+            future = self._client.submit(_on_a_worker, parcel, pure=False)
 
         def result() -> Measured:
-            try:
+            with _explaining():
+                while not future.done():
+                    with suppress(TimeoutError):
+                        future.exception(timeout=_PATIENCE)
+                    if not future.done():
+                        self._expect_a_worker()
                 measured: Measured = future.result()
-            except self._trouble as error:
-                raise AffrayError(f"the cluster failed: {error}", "See its log.") from None
             return measured
 
         return result
 
+    def _expect_a_worker(self) -> None:
+        """With none left, dask would keep the task for ever, in case one came."""
+        try:
+            self._client.wait_for_workers(1, timeout=3 * _PATIENCE)  # time for one to restart
+        except TimeoutError:
+            fix = "Start `dask worker ADDRESS` again."
+            raise AffrayError("the cluster has no workers left", fix) from None
+
     def close(self) -> None:
         if self._client:
             self._client.close()
+
+
+@contextmanager
+def _explaining() -> Iterator[None]:
+    """Dask's errors have no common base, and it passes on whatever any machine raised."""
+    try:
+        yield
+    except AffrayError:
+        raise
+    except Exception as error:
+        said = str(error).strip().partition("\n")[0]
+        fix = "See its log. The scheduler and every worker need the same affray."
+        raise AffrayError(f"the cluster failed: {type(error).__name__}: {said}", fix) from error
 
 
 class _Parcel:
