@@ -13,6 +13,7 @@ import pytest
 import affray
 from affray.fight import record_of, view_of
 from affray.referee.store import Store
+from affray.web.keeping import Keep
 from tests.staging import command_line
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork and signals")
@@ -182,6 +183,52 @@ def test_damaged_newer_or_foreign_database_is_left_as_it_was(database, damage, m
     saved()
     database.write_bytes(damage(database.read_bytes()))
     refused(database, message)
+
+
+@pytest.mark.parametrize("holding", ["BEGIN", "BEGIN IMMEDIATE", "BEGIN EXCLUSIVE"])
+def test_database_that_is_held_says_so_and_works_once_it_is_let_go(database, monkeypatch, holding):
+    saved()
+    monkeypatch.setattr("affray.referee.store._PATIENCE", 0.05)
+    with Store() as store, closing(sqlite3.connect(database, isolation_level=None)) as other:
+        other.execute(holding)
+        other.execute("SELECT * FROM fights").fetchall()  # a reader stops only the commit
+        with pytest.raises(affray.AffrayError, match="another program is holding"):
+            store.rename("duel", "lost")
+        other.execute("ROLLBACK")
+        store.rename("duel", "kept")
+        assert other.execute("SELECT name FROM fights").fetchall() == [("kept",)]
+        pragmas = ("journal_mode", "synchronous", "fullfsync", "foreign_keys")
+        assert [store.read(f"PRAGMA {each}")[0][0] for each in pragmas] == ["delete", 3, 1, 1]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="these are no names of files there")
+@pytest.mark.parametrize("name", [":memory:", "file:a.db?mode=memory", "~nobody at all"])
+def test_any_name_of_a_database_is_a_file(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("AFFRAY_DB", name)
+    saved()
+    with Store(tmp_path / name) as store:
+        assert store.names() == ["duel"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="an open file cannot be deleted there")
+def test_database_that_is_deleted_while_open_says_so(database):
+    with Store() as store:
+        keep = Keep(store)
+        with pytest.raises(affray.AffrayError, match="has just changed this fight"):
+            keep.add_link("gm", fight=7)
+        keep.has_changed()
+        database.unlink()
+        assert keep.has_changed()
+        with pytest.raises(affray.AffrayError, match="moved or deleted"):
+            keep.add_link("host")
+    assert not database.exists()
+
+
+def test_sqlite_that_is_too_old_is_not_called_damage(monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 7, 17))
+    with pytest.raises(affray.AffrayError, match=r"affray needs 3\.16"):
+        saved()
 
 
 def test_looking_makes_no_database_and_saving_makes_a_private_one(database):

@@ -19,6 +19,7 @@ from affray.referee.record import Record
 from affray.words import fold, quoted, suggest
 
 _APPLICATION = int.from_bytes(b"afry")
+_OLDEST = (3, 16)  # the first SQLite in which a query can read a pragma
 _PATIENCE = 20  # seconds to wait for another writer
 _TABLES = (
     # With AUTOINCREMENT, a prompt that has a deleted fight open cannot write to a new one.
@@ -37,6 +38,8 @@ _TROUBLE = {
     "SQLITE_FULL": ("the disk is full", "Make some room, and try again."),
     "SQLITE_IOERR": ("the disk failed, or is full", _FULL),
     "SQLITE_READONLY": ("the database is read-only", "Allow writing to it and to its folder."),
+    "SQLITE_READONLY_DBMOVED": ("the database has been moved or deleted", "Start affray again."),
+    "SQLITE_CONSTRAINT": ("another program has just changed this fight", "Look at it again."),
     "SQLITE_CANTOPEN": ("the database cannot be opened", "Check its path, and who may use it."),
     "SQLITE_BUSY": ("another program is holding the database", "Close that, and try again."),
     "SQLITE_NOTADB": ("this is damaged, or is not a database", _DAMAGED[1]),
@@ -55,7 +58,7 @@ class Store:
     """Nothing is made on the disk until a fight is saved."""
 
     def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self.path = Path(path or usual_path()).expanduser()
+        self.path = Path(os.path.expanduser(path or usual_path()))
         self._connection: sqlite3.Connection | None = None
         self.lock = threading.RLock()  # threads share the one connection, and take turns
 
@@ -63,8 +66,9 @@ class Store:
         return self
 
     def __exit__(self, *error: object) -> None:
-        if self._connection:
-            self._connection.close()
+        with self.lock:
+            if self._connection:
+                self._connection.close()
 
     def names(self) -> list[str]:
         return [name for (name,) in self.read("SELECT name FROM fights ORDER BY id")]
@@ -78,11 +82,12 @@ class Store:
         return spelt, Record(self.unpacked(setup, Setup), StoredLog(self, id))
 
     def save(self, name: str, record: Record) -> None:
+        entries = _rows(every_entry(record.log))  # first, as others wait for the transaction
         with self.writing() as database:
             name = self._free(name)
             row = name, fold(name), _packed(record.setup)
             id = database.execute("INSERT INTO fights VALUES (NULL, ?, ?, ?)", row).lastrowid
-            _insert(database, id, every_entry(record.log))
+            _insert(database, id, entries)
 
     def rename(self, name: str, new_name: str) -> None:
         self._found(name)
@@ -106,9 +111,9 @@ class Store:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """One transaction, which waits for any other writer."""
         with self._explaining():
-            if not self.path.exists():  # it holds the secrets, so it is its owner's alone
+            if not (self._connection or self.path.exists()):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
-                self.path.touch(mode=0o600)
+                self.path.touch(mode=0o600)  # it holds the secrets, so it is its owner's alone
             with self._database() as database:
                 database.execute("BEGIN IMMEDIATE")
                 for statement in () if self._is_set_up() else _TABLES:
@@ -126,11 +131,10 @@ class Store:
 
     def _database(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._connection = sqlite3.connect(
-                self.path, _PATIENCE, isolation_level=None, check_same_thread=False
-            )
-            self._connection.execute("PRAGMA foreign_keys = ON")
-            self._connection.execute("PRAGMA synchronous = EXTRA")  # safe from a power cut too
+            if sqlite3.sqlite_version_info < _OLDEST:
+                cause = f"this Python has SQLite {sqlite3.sqlite_version}, and affray needs 3.16"
+                raise self.error(cause, "Use a Python with a newer one.")
+            self._connection = _connect(self.path)
         return self._connection
 
     def _is_set_up(self) -> bool:
@@ -151,8 +155,9 @@ class Store:
             with self.lock:
                 yield
         except sqlite3.Error as error:
-            code = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
-            raise self.error(*_TROUBLE.get(code, _DAMAGED)) from None
+            code = getattr(error, "sqlite_errorname", "")
+            family = "_".join(code.split("_")[:2])
+            raise self.error(*_TROUBLE.get(code, _TROUBLE.get(family, _DAMAGED))) from None
         except OSError as error:
             cause = f"the database cannot be made: {error.strerror}"
             raise self.error(cause, "Use another with --db.") from None
@@ -201,13 +206,31 @@ class StoredLog:
             if len(self) + 1 != entries[0].number:
                 cause = "someone else has just acted in this fight"
                 raise StaleFightError(cause, "Nothing was changed. Look at it again.")
-            _insert(database, self.fight, entries)
+            _insert(database, self.fight, _rows(entries))
         self._known |= {entry.number: entry for entry in entries}
 
 
-def _insert(database: sqlite3.Connection, fight: int | None, entries: Sequence[Entry]) -> None:
-    rows = ((fight, entry.number, _packed(entry)) for entry in entries)
-    database.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
+def _connect(path: Path) -> sqlite3.Connection:
+    """By its whole path, as SQLite has other meanings for `:memory:` and `file:...`."""
+    connection = sqlite3.connect(
+        path.absolute(), timeout=_PATIENCE, isolation_level=None, check_same_thread=False
+    )
+    try:
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA synchronous = EXTRA")  # safe from a power cut too,
+        connection.execute("PRAGMA fullfsync = ON")  # for which macOS needs this as well
+    except sqlite3.Error:
+        connection.close()
+        raise
+    return connection
+
+
+def _rows(entries: Sequence[Entry]) -> list[tuple[int, bytes]]:
+    return [(entry.number, _packed(entry)) for entry in entries]
+
+
+def _insert(database: sqlite3.Connection, fight: int | None, rows: list[tuple[int, bytes]]) -> None:
+    database.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((fight, *row) for row in rows))
 
 
 def _packed(value: object) -> bytes:

@@ -54,14 +54,14 @@ def _hash(token: str) -> str:
 
 class Keep:
     def __init__(self, store: Store) -> None:
-        self.store, self._links, self._version = store, dict[str, Link](), 0
+        self.store, self._links, self._version = store, dict[str, Link](), list[Any]()
         with store.writing() as database:
             for statement in _TABLES:
                 database.execute(statement)
 
     def has_changed(self) -> bool:
         """Whether another program has written to the database, since this was last asked."""
-        was, self._version = self._version, int(self.store.read("PRAGMA data_version")[0][0])
+        was, self._version = self._version, self.store.read("PRAGMA data_version")
         if was != self._version:
             self._links = {}
         return was != self._version
