@@ -13,6 +13,19 @@ import affray
 
 NAME = "<b>Kai</b><img src=//evil.example/x>"
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 860}
+# Every stream says nothing; or else the first says one word, and then no more.
+SILENT_STREAM = """
+const real = fetch;
+window.fetch = async (url, options) => {
+  const marks = document.documentElement.dataset;
+  if (!url.endsWith("/stream") || (marks.silent && !isHeldBack)) return real(url, options);
+  marks.silent = "yes";
+  return new Response(new ReadableStream({ start(stream) {
+    if (!isHeldBack) stream.enqueue(new TextEncoder().encode(":\\n\\n"));
+    options.signal.addEventListener("abort", () => stream.error(new Error("aborted")));
+  } }));
+};
+"""
 expect.set_options(timeout=120_000)  # the first odds wait for a compile
 
 
@@ -278,3 +291,29 @@ def test_without_a_link(visits, server):
     page = visits.open(server.url)
     expect(page.get_by_role("alert")).to_contain_text("You need a link")
     expect_usable(page)
+
+
+def test_more_tabs_than_a_browser_has_connections_all_keep_up(visits, server):
+    path = server.begin("Tabs", "micle", "gm hide Rook health")  # so that no odds are worked out
+    link = f"{server.url}/#key={server.invite(path, 'spectator')}"
+    tabs = [visits.open(link)]
+    for _ in range(7):
+        expect(tabs[-1].get_by_role("log")).to_be_visible()
+        tabs.append(tabs[0].context.new_page())
+        tabs[-1].goto(link)
+    server.host.post(f"{path}/moves", json={"command": "gm note The bridge falls"})
+    for tab in tabs:
+        expect(tab.get_by_role("log")).to_contain_text("The bridge falls")
+
+
+@pytest.mark.parametrize("is_held_back", [True, False])
+def test_page_keeps_up_though_its_stream_is_held_back_or_goes_dead(visits, server, is_held_back):
+    path = server.begin(f"Silence {is_held_back}", "micle", "gm hide Rook health")
+    page = visits.open("about:blank")
+    page.clock.install()
+    page.add_init_script(f"const isHeldBack = {int(is_held_back)}; {SILENT_STREAM}")
+    page.goto(f"{server.url}/#key={server.invite(path, 'spectator')}")
+    expect(page.locator("html")).to_have_attribute("data-silent", "yes")
+    server.host.post(f"{path}/moves", json={"command": "gm note The bridge falls"})
+    page.clock.run_for(11_000 if is_held_back else 41_000)
+    expect(page.get_by_role("log")).to_contain_text("The bridge falls", timeout=25_000)

@@ -136,6 +136,8 @@ class Table:
         """What has changed for a seat, each time that anything has; or None as a heartbeat."""
         watcher, sent = _Watcher(link, asyncio.Event(), Sight({}, [])), None
         self.watchers.add(watcher)
+        now = asyncio.get_running_loop().time
+        due = now() + _HEARTBEAT  # by what was sent alone, or its time would show a hidden move
         try:
             await self.work(lambda: None)
             while may_go_on():
@@ -143,12 +145,13 @@ class Table:
                 sight = watcher.sight
                 if sent is None or sight.board["version"] != sent.board["version"]:
                     yield sight.since(sent)
-                    sent = sight
+                    sent, due = sight, now() + _HEARTBEAT
                 try:
-                    async with asyncio.timeout(_HEARTBEAT):
+                    async with asyncio.timeout_at(due):
                         await watcher.stirred.wait()
                 except TimeoutError:
                     yield None
+                    due = now() + _HEARTBEAT
         finally:
             self.watchers.discard(watcher)
 

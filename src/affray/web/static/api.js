@@ -16,7 +16,7 @@ export class Refusal extends Error {
 
 export const pause = (seconds) => new Promise((done) => setTimeout(done, 1000 * seconds));
 
-async function send(method, path, body, signal) {
+export async function send(method, path, body, signal) {
   const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/json" };
   let response;
   try {
@@ -47,25 +47,4 @@ export function job(path, body, onProgress = () => {}) {
     }
   }).catch((error) => ({ state: "failed", error }));
   return { ended, cancel: () => started.then(({ id }) => call("DELETE", `/jobs/${id}`)).catch(() => {}) };
-}
-
-/** Follows server-sent events until `signal`, and connects again whenever it is cut off. */
-export async function follow(path, signal, onNews, onTrouble) {
-  for (let wait = 0.3; !signal.aborted; wait = Math.min(5, wait * 1.5)) {
-    try {
-      const response = await send("GET", path, undefined, signal);
-      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      for (let rest = "", part; !(part = await reader.read()).done; wait = 0.3) {
-        const events = (rest + part.value).split("\n\n");
-        rest = events.pop();
-        for (const each of events) if (each.startsWith("data: ")) onNews(JSON.parse(each.slice(6)));
-      }
-    } catch (error) {
-      if (signal.aborted) return;
-      const isFinal = [401, 403, 404, 422].includes(error.status);
-      onTrouble(error, isFinal);
-      if (isFinal) return;
-    }
-    await pause(wait);
-  }
 }

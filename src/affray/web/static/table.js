@@ -1,8 +1,9 @@
 // The table: a fight as this link's seat sees it, kept up to date.
 
-import { call, follow, job, pause } from "./api.js";
+import { call, job, pause } from "./api.js";
 import { courseChart, fighterCard, line, logLine, turnOrder } from "./board.js";
 import { ask, bar, checkbox, copy, fill, form, h, labelled, panel, percent, problem, redraw, select, submit } from "./dom.js";
+import { follow } from "./following.js";
 import { linksPanel, toolsPanel } from "./mastering.js";
 
 const ROLES = { host: "Game master", gm: "Game master", spectator: "Watching" };
@@ -141,7 +142,7 @@ export async function table(id, me, signal) {
         panel("Who is winning", course)),
       isMaster && [toolsPanel(path, first.name, tools, send, watchers), await linksPanel(path, watchers)]));
   update(first);
-  follow(`${path}/stream`, signal, (news) => { fill(offline); update(news); }, (error, isFinal) => {
+  follow(path, signal, (news) => { fill(offline); update(news); }, (error, isFinal) => {
     if (isFinal) fill(page, h("h1", first.name), problem(error));
     else fill(offline, h("p.notice", { role: "status" }, "The connection is lost. Trying again…"));
   });
