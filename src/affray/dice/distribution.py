@@ -56,7 +56,7 @@ def _sampled(expression: Expression, seed: int) -> Distribution:
     roller, counts = Roller(dice), Counter[int]()
     while work < _SAMPLING_WORK:
         counts[roller.roll(expression)[0]] += 1
-        work += len(roller.faces) + len(expression.text) // 2
+        work += max(len(roller.faces), roller.modified // 3) + len(expression.text) // 2
     samples = counts.total()
     return Distribution({total: counts[total] / samples for total in sorted(counts)}, samples)
 

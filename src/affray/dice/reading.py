@@ -58,6 +58,7 @@ _GRAMMAR = rf"""
     COMMENT: /#[^\x00-\x1f\x7f-\x9f]*/
     %ignore /\s+/
 """
+_MOST_MODIFIERS = 16
 _FIX = "Write dice like 2d6+3, 4d6kh3, 1d6! or 5d10>=7."
 
 
@@ -128,6 +129,7 @@ def _throw(count_tree: Any, sides_tree: Any, words: list[str]) -> Throw:
     if isinstance(count, Fraction) or isinstance(sides, Fraction):
         raise AffrayError("dice come in whole numbers", _FIX)
 
+    within(len(words), _MOST_MODIFIERS, "modifiers on one throw")
     modifiers: list[Modifier] = []
     tests: dict[str, Test] = {}
     for word in ("".join(word.lower().split()) for word in words):

@@ -42,11 +42,12 @@ class _Die:
 class Roller:
     source: DiceSource
     faces: list[int] = field(default_factory=list)
+    modified: int = 0  # dice, each time that a modifier has gone over them
     _dice: int = 0
 
     def roll(self, expression: Expression) -> tuple[int, str]:
         """The total, rounded down, and how it came about."""
-        self.faces, self._dice = [], 0
+        self.faces, self.modified, self._dice = [], 0, 0
         value, working = self._value(expression.root)
         return floor(value), working
 
@@ -90,6 +91,7 @@ class Roller:
         self._dice = within(self._dice + throw.dice(count), limits.DICE, "dice a roll")
         dice = [self._die(faces) for _ in range(throw.dice(count))]
         for modifier in throw.modifiers:
+            self.modified += len(dice)
             dice = self._modified(dice, modifier, faces)
 
         scores = [0 if die.dropped else throw.score(die.value) for die in dice]

@@ -15,6 +15,9 @@ from affray.words import fold, quoted
 
 _MARKER = "\u2063here\u2063"
 _TOO_DEEP = f"the tables and lists are nested past the limit of {limits.NESTING}"
+_TOO_BIG = f"a number is past the limit of {limits.NUMBER:,}"
+_KEY = r"""(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
+_DEEP_KEY = re.compile(rf"(?m)(?:^|[{{,])[ \t\[]*(?:{_KEY}[ \t]*\.[ \t]*){{{limits.NESTING + 1}}}")
 _SYNTAX_FIXES = {
     "Invalid value": 'Put words in quotes, as in name = "Kai", and write numbers in digits.',
     "Cannot overwrite": "A key is given twice. Remove one, or start the next with [[fighters]].",
@@ -70,9 +73,16 @@ def is_json(text: str) -> bool:
     return text.lstrip().startswith("{")
 
 
+def read_toml(text: str) -> dict[str, Any]:
+    """tomllib's time and memory grow with the square of the dots in a key."""
+    if _DEEP_KEY.search(text):
+        raise AffrayError(_TOO_DEEP, "Use fewer dots in the key.")
+    return tomllib.loads(text)
+
+
 def _parse(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_once) if is_json(text) else tomllib.loads(text)
+        return json.loads(text, object_pairs_hook=_once) if is_json(text) else read_toml(text)
     except json.JSONDecodeError as error:
         fix = "Check the quotes, commas and brackets there."
         raise AffrayError(
@@ -94,8 +104,7 @@ def _parse(text: str) -> Any:
     except AffrayError:
         raise
     except ValueError:
-        cause = f"a number is past the limit of {limits.NUMBER:,}"
-        raise AffrayError(cause, "Use a smaller one.") from None
+        raise AffrayError(_TOO_BIG, "Use a smaller one.") from None
 
 
 def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -114,10 +123,10 @@ def folded(value: Any, path: KeyPath = ()) -> Any:
     if isinstance(value, list | tuple):
         return [folded(item, (*path, index)) for index, item in enumerate(value)]
     if not isinstance(value, Mapping):
-        return value
+        return _printable(value, path)
     table: dict[str, Any] = {}
     for written, item in value.items():
-        name = fold(str(written))
+        name = fold(str(_printable(written, path)))
         if name in table:
             raise AffrayError(
                 f"{quoted(written)} is given twice, spelt in two ways",
@@ -126,6 +135,15 @@ def folded(value: Any, path: KeyPath = ()) -> Any:
             )
         table[name] = folded(item, (*path, name))
     return table
+
+
+def _printable(value: Any, path: KeyPath) -> Any:
+    """No later message could quote these: an endless number, or half of a character."""
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise AffrayError(_TOO_BIG, "Use a smaller one.", path=path)
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise AffrayError(f"{quoted(value)} holds a control character", "Type it again.", path=path)
+    return value
 
 
 def _line_of(text: str, path: KeyPath) -> int | None:

@@ -64,7 +64,8 @@ def open_document(source: Source, system: str | None = None) -> Document:
     if not os.path.isfile(path) and isinstance(source, str):
         path = find_example(source) or path
     if not os.path.exists(path):
-        nearby = [str(file) for file in path.parent.glob("*.toml")] if path.name else []
+        has_folder = path.name and os.path.isdir(path.parent)
+        nearby = [str(file) for file in path.parent.glob("*.toml")] if has_folder else []
         raise AffrayError(
             "there is no such file or system",
             suggest(str(source), [*system_names(), *nearby]),

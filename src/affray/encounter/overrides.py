@@ -1,13 +1,13 @@
 """`--set PATH=VALUE`: changing any value of an encounter without editing its file."""
 
 import json
-import tomllib
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
-from affray.encounter.document import folded
+from affray import limits
+from affray.encounter.document import folded, read_toml
 from affray.encounter.text import straighten
 from affray.errors import AffrayError, KeyPath
 from affray.words import fold, quoted, suggest
@@ -21,10 +21,13 @@ class Override:
 
     @property
     def place(self) -> str:
-        return f"{self.flag} {self.path}"
+        return f"{self.flag} {self.path[: 3 * limits.NAME_LENGTH]}"
 
     def apply(self, table: dict[str, Any], steps: str) -> KeyPath:
         """Set the value within a fighter's table or the rules, and say where it went."""
+        if steps.count(".") >= limits.NESTING:
+            cause = f"the path is nested past the limit of {limits.NESTING}"
+            raise AffrayError(cause, "Use fewer dots.")
         path = _path_in(table, steps.split("."))
         holder: Any = table
         for step in path[:-1]:
@@ -40,22 +43,29 @@ class Override:
 
 def read_overrides(given: Mapping[str, object] | Iterable[str]) -> list[Override]:
     if isinstance(given, Mapping):
-        return [Override(path, folded(value)) for path, value in given.items()]
+        return [_override(path, value) for path, value in given.items()]
     overrides = []
     for text in [given] if isinstance(given, str) else given:
         path, equals, value = text.partition("=")
         if not equals or not value.strip():
-            raise AffrayError(
-                "there is no value", "Write PATH=VALUE, as in Kai.speed=35.", place=f"--set {text}"
-            )
-        overrides.append(Override(path.strip(), folded(read_value(value.strip()))))
+            fix = "Write PATH=VALUE, as in Kai.speed=35."
+            raise AffrayError("there is no value", fix, place=Override(text, None).place)
+        overrides.append(_override(path.strip(), read_value(value.strip())))
     return overrides
+
+
+def _override(path: str, value: object) -> Override:
+    try:
+        return Override(folded(path), folded(value))
+    except AffrayError as error:
+        error.place = Override(path, None).place
+        raise
 
 
 def read_value(text: str) -> Any:
     """As in a file, though words need no quotes, even in a list: a shell may have eaten them."""
     try:
-        (value,) = tomllib.loads(straighten(f"value = {text}")).values()
+        (value,) = read_toml(straighten(f"value = {text}")).values()
     except (ValueError, RecursionError):
         if text.startswith("[") and text.endswith("]"):
             return [read_value(item.strip(" []")) for item in text[1:-1].split(",")]

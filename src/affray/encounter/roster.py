@@ -13,6 +13,8 @@ from affray.engine.keys import read_name, read_number
 from affray.errors import AffrayError, KeyPath
 from affray.words import fold, quoted, suggest
 
+_MOST_COPIED = 100_000  # values, or `count` would make minutes of work out of a small file
+
 
 @dataclass
 class Entry:
@@ -49,7 +51,7 @@ class Entry:
             is_item = isinstance(node, list) and isinstance(step, int) and step < len(node)
             node = node[step] if is_item or step in _keys(node) else None
             if isinstance(step, str):
-                words.append(step)
+                words.append(step[: limits.NAME_LENGTH])
             elif "name" in _keys(node):
                 words[-1] = str(node["name"])[: limits.NAME_LENGTH]
         where, keys = self.document.place((*self.origin, *path)), ".".join(filter(None, words))
@@ -114,11 +116,20 @@ def _copies(entry: Entry, so_far: int) -> list[Entry]:
     _within_limit(so_far + count)
     if count == 1 or not entry.group:
         return [entry][:count]
+    if count * _values_in(entry.table) > _MOST_COPIED:
+        cause = f"{count} such sheets are past the limit of {_MOST_COPIED:,} copied values"
+        raise AffrayError(cause, "Use fewer, or a shorter sheet.")
     names = [f"{entry.group} {number + 1}" for number in range(count)]
     return [
         replace(entry, title=name, table=deepcopy(entry.table) | {"name": name}, overridden={})
         for name in names
     ]
+
+
+def _values_in(node: object) -> int:
+    if isinstance(node, dict | list):
+        return sum(map(_values_in, node.values() if isinstance(node, dict) else node)) or 1
+    return 1
 
 
 def _apply(overrides: Sequence[Override], fighters: list[Entry], rules: Entry) -> None:

@@ -24,6 +24,7 @@ _PIECES = re.compile(
         | "(?:[^"\\\n]|\\.)*"(?![^\W_]) | '[^'\n]*' )
     | ["\u201c\u201d\u201e] (?P<double> [^"\n]*? ) ["\u201c\u201d] (?= [^\S\n]* (?:[,\]}=:\#.]|$) )
     | [\u2018\u2019] (?P<single> [^"\n]*? ) ['\u2018\u2019] (?= [^\S\n]* (?:[,\]}=:\#.]|$) )
+    | (?P<unclosed> ["\u201c\u201d\u201e\u2018\u2019] .* )  # or each later quote is searched again
     | (?P<truth> \b(?i:true|false)\b )
     | [^\x00-\x7f]
     """,
@@ -60,7 +61,7 @@ def decoded(data: bytes) -> str:
         text = data.decode(encoding)
     except (UnicodeError, LookupError):
         raise AffrayError("the text is in no encoding that can be read", _SAVE_AGAIN) from None
-    return re.sub(r"\r+\n|[\r\u2028\u2029]", "\n", text).rstrip("\x1a\0")
+    return re.sub(r"(?<!\r)\r+\n|[\r\u2028\u2029]", "\n", text).rstrip("\x1a\0")
 
 
 def _encoding(data: bytes) -> str:
@@ -82,7 +83,7 @@ def _older_encoding(data: bytes) -> str:
         return "cp1252"
     import chardet
 
-    words = b" ".join(re.findall(rb"[^\s\"']*[\x80-\xff][^\s\"']*", data))
+    words = b" ".join(word for word in re.split(rb"[\s\"']+", data) if not word.isascii())
     return chardet.detect(words)["encoding"] or "utf-8"
 
 

@@ -14,7 +14,7 @@ from affray import limits
 from affray.dice.recorded import Face
 from affray.encounter.text import decoded, read_bytes
 from affray.errors import AffrayError
-from affray.referee.log import FORMAT, Entry, MemoryLog, Setup, every_entry
+from affray.referee.log import AUTOPLAY, FORMAT, REPLAY, Entry, MemoryLog, Setup, every_entry
 from affray.referee.narration import Line
 from affray.referee.plain import MISFITS, from_plain, to_plain
 from affray.referee.record import SPECTATOR, Record
@@ -142,7 +142,8 @@ def _check_links(whole: Export) -> None:
     for number, entry in enumerate(whole.entries, 1):
         head, undo, redo, *_ = entry.marks
         links = (head - 1, undo and undo - 2, redo and redo - 2, entry.follows, entry.about)
-        if entry.number != number or not all(0 <= link < number for link in links):
+        is_adrift = entry.kind in (AUTOPLAY, REPLAY) and not entry.follows
+        if entry.number != number or is_adrift or not all(0 <= link < number for link in links):
             raise ValueError(f"entry {number} is missing, or out of place")
 
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from affray import limits
@@ -25,6 +27,7 @@ from affray.referee.log import (
     Setup,
 )
 from affray.referee.narration import watched
+from affray.referee.plain import MISFITS
 from affray.referee.record import Record
 from affray.referee.steps import split_post
 
@@ -66,13 +69,30 @@ def do(
         cause = cause if seat is None else "the fight has moved on"
         raise StaleFightError(cause, "Nothing was changed. Look at it again.")
     deed = Deed(record.bout(last.number), last.marks, last.number + 1)
-    if match := _LOG_COMMAND.fullmatch(command):
-        if seat is not None:
-            raise IllegalCommandError("only the game master may do that")
-        deed = _about_the_log(record, deed, match[1].lower(), match[2], typed)
-    else:
-        deed = rewriting.post_or_repeat(record, deed, command, typed, record.own(seat))
+    with _suspecting(record):
+        if match := _LOG_COMMAND.fullmatch(command):
+            if seat is not None:
+                raise IllegalCommandError("only the game master may do that")
+            deed = _about_the_log(record, deed, match[1].lower(), match[2], typed)
+        else:
+            deed = rewriting.post_or_repeat(record, deed, command, typed, record.own(seat))
     return _write(record, deed, command, seat)
+
+
+@contextmanager
+def _suspecting(record: Record) -> Iterator[None]:
+    """Only a replay can tell a state that was edited in an export from a fault in the rules."""
+    try:
+        yield
+    except AffrayError:
+        raise
+    except (*MISFITS, ArithmeticError, StopIteration):
+        from affray.referee.verifying import first_unlike
+
+        if not (number := first_unlike(record)):
+            raise
+        cause = f"the fight cannot go on: entry {number} is damaged, or other rules made it"
+        raise AffrayError(cause, "Undo it, or go back to a copy of the fight.") from None
 
 
 def _about_the_log(record: Record, deed: Deed, word: str, rest: str, typed: Typed) -> Deed:

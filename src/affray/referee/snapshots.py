@@ -52,6 +52,8 @@ def restore(fight: AnyFight, data: Snapshot) -> None:
     """Bring an opening to where a snapshot was. What that leaves out stays as it is."""
     words = Vocabulary(fight.stats, fight.system.rolls, fight.system.pools)
     _fill(fight, data, words)
+    if fight.round < 0:  # `max_rounds` would no longer bound the fight
+        raise ValueError("its round is below 0")
     for index, own in enumerate(data["fighters"]):
         me = fight.fighters[index]
         _fill(me, own, words)

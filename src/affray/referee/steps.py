@@ -25,6 +25,7 @@ from affray.words import fold, listing, plural, quoted
 
 AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
 
+_QUOTED = r'"(?:[^"\\\n]|\\.)*"|\\["\\]'  # an escaped quote opens nothing
 _NOTE = r"(?i:(?:^|(?<=[;\n])) *(?:gm:? +){}(?:secretly +)?note:? .*)"
 
 
@@ -32,7 +33,7 @@ def split_post(fight: AnyFight, post: str) -> list[str]:
     """At semicolons and line ends; but not within a name, a note or a table."""
     awkward = [re.escape(me.name) for me in fight.fighters if re.search(r"[;{}]", me.name)]
     note = _NOTE.format("" if any(fold(me.name) == "note" for me in fight.fighters) else "?")
-    pieces = [note, *(f"(?i:{name})" for name in awkward), r'"(?:[^"\\\n]|\\.)*"', r"(?s:.)"]
+    pieces = [note, *(f"(?i:{name})" for name in awkward), _QUOTED, r"(?s:.)"]
     steps = [""]
     for piece in re.findall("|".join(pieces), post):
         if piece in (";", "\n"):

@@ -12,7 +12,7 @@ from affray.errors import AffrayError
 from affray.referee import gate
 from affray.referee import log as kinds
 from affray.referee.exports import Export, PlayersCopy, faces_shown
-from affray.referee.log import Entry, MemoryLog, hash_of, standing
+from affray.referee.log import Entry, MemoryLog, every_entry, hash_of, standing
 from affray.referee.record import Record
 from affray.referee.steps import GM
 from affray.words import listing
@@ -54,6 +54,15 @@ def verify(exported: Export | PlayersCopy, published: str | None = None) -> Veri
     if found.seed is not None:
         notes.append(f"The dice came from seed {found.seed}, so anyone could foresee them.")
     return replace(found, notes=found.notes + notes)
+
+
+def first_unlike(record: Record) -> int | None:
+    """The first entry that these rules would not have made."""
+    entries, again = every_entry(record.log), Record(record.setup, MemoryLog(), record.origin)
+    while (start := len(again.log)) < len(entries):
+        for number, _ in _replay_one(again, entries, entries[start]):
+            return number
+    return None
 
 
 def _failed(found: Verified, entry: int | None, why: str) -> Verified:

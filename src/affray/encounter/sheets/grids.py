@@ -4,6 +4,8 @@ import csv
 import io
 import re
 import zipfile
+import zlib
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +15,8 @@ from affray.errors import AffrayError
 from affray.words import fold
 
 _MOST_UNPACKED = 10 * limits.FILE_BYTES
-_MOST_CELLS = 2_000_000
+_MOST_CELLS, _MOST_ROWS, _MOST_IN_A_ROW = 2_000_000, 10_000, 1_000
+_BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _UNWORKED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv, with no password."
 
@@ -45,10 +48,20 @@ def read_grids(path: Path) -> list[Grid]:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise AffrayError("this is an old .xls file, or has a password", _SAVE_AGAIN)
     grids = _worksheets(data) if data.startswith(b"PK") else [_delimited(decoded(data))]
+    _expect_small([row for grid in grids for row in grid.rows])
     if not (found := [grid for grid in grids if grid.header is not None]):
         fix = "Put a row of headings above the fighters, with `name` among them."
         raise AffrayError("no column is headed 'name'", fix)
     return found
+
+
+def _expect_small(rows: list[list[object]]) -> None:
+    if len(rows) > _MOST_ROWS:
+        cause = f"it is past the limit of {_MOST_ROWS:,} rows"
+        raise AffrayError(cause, "Save the fighters in a file of their own.")
+    if any(len(row) - row.count("") > _MOST_IN_A_ROW for row in rows):
+        cause = f"a row is past the limit of {_MOST_IN_A_ROW:,} filled cells"
+        raise AffrayError(cause, "Put each fighter in a row of their own.")
 
 
 def _delimited(text: str) -> Grid:
@@ -59,9 +72,10 @@ def _delimited(text: str) -> Grid:
 
     grids, trouble = [], None
     for mark in ",;\t|":
-        rows = csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=mark != "\t")
+        filled = io.StringIO(text.rstrip(f"{mark}\n"))
+        rows = csv.reader(filled, delimiter=mark, skipinitialspace=mark != "\t")
         try:
-            grids.append(Grid("", [list(row) for row in rows]))
+            grids.append(Grid("", [list(row) for row in islice(rows, _MOST_ROWS + 1)]))
         except csv.Error as error:
             trouble = AffrayError(
                 f"cannot read it: {error}", _SAVE_AGAIN, place=f"row {rows.line_num}"
@@ -86,7 +100,7 @@ def _worksheets(data: bytes) -> list[Grid]:
         ]
     except AffrayError:
         raise
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError):
+    except (CalamineError, *_BROKEN_ZIP):
         raise AffrayError("it is damaged, or is not a spreadsheet", _SAVE_AGAIN) from None
 
 
@@ -122,6 +136,12 @@ def _extent(xml: bytes) -> tuple[int, int]:
     ):
         place = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
         rows, columns = max(rows, int(row)), max(columns, place)
+    row = 0
+    for part in re.split(rb"<(?:\w+:)?row\b", xml)[1:]:  # a cell with no address follows the last
+        said = re.match(rb'[^>]*\br="(\d{1,12})"', part)
+        row = int(said[1]) if said else row + 1
+        if cells := re.findall(rb'<(?:\w+:)?c\b(?![^<>]*\br="[A-Z]{1,3}\d{1,9}")', part):
+            rows, columns = max(rows, row), max(columns, len(cells))
     row = 0
     for part in xml.split(b"<table:table-row")[
         1:

@@ -71,7 +71,7 @@ class Spreadsheet:
         grid, counts = self.grids[0], {}
         for system in (each for each in map(find_system, system_names()) if not each.kit):
             columns = []
-            for heading in grid.rows[grid.header or 0]:
+            for heading in filter(None, grid.rows[grid.header or 0]):
                 try:
                     columns += [column_for(str(heading), system)]
                 except AffrayError:

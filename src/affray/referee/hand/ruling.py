@@ -2,12 +2,11 @@
 
 import json
 import re
-import tomllib
 from dataclasses import dataclass
 from typing import Any
 
 from affray.dice.notation import Dice
-from affray.encounter.document import folded
+from affray.encounter.document import folded, read_toml
 from affray.encounter.text import straighten
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
@@ -69,7 +68,7 @@ class Ruling:
         if not (brace and inside.endswith("}")):
             return {}
         self.words, text = words.strip(), brace + inside
-        for read in (json.loads, lambda text: tomllib.loads(straighten(f"it = {text}"))["it"]):
+        for read in (json.loads, lambda text: read_toml(straighten(f"it = {text}"))["it"]):
             try:
                 table: dict[str, Any] = folded(read(text))
                 return table
