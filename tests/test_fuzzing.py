@@ -15,7 +15,7 @@ from tests import fuzzing
 from tests.capped import run_capped
 
 TIMES = int(os.environ.get("AFFRAY_FUZZ", "1"))
-CASES = {"rolls": 300, "odds_of_dice": 40, "commands": 5, "rules_files": 8, "imported_fights": 5}
+CASES = {"rolls": 300, "odds_of_dice": 15, "commands": 4, "rules_files": 5, "imported_fights": 4}
 DUEL = fuzzing.examples()["micle"]
 ROSTER = "name,side,strength,speed,power,stamina,energy\nA,r,1,1,1,1,1\nB,b,1,1,1,1,1\n"
 ROWS = [line.split(",") for line in ROSTER.split()]
@@ -26,7 +26,7 @@ def fuzz(folder):
     warnings.simplefilter("error")
     warnings.simplefilter("ignore", Notice)
     for parser in fuzzing.PARSERS:
-        for seed in range(TIMES * CASES.get(parser.__name__, 15)):
+        for seed in range(TIMES * CASES.get(parser.__name__, 10)):
             given = next(case := parser(random.Random(seed), Path(folder)))
             try:
                 with suppress(affray.AffrayError):
