@@ -14,10 +14,9 @@ from numba.core import cgutils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
+_CALL = r'call i32 @"([^"]+)"'
 _GROWTH_BUDGET = 20_000  # lines of LLVM that the copies of one function may add
 
-# Rules loop over a few fighters or effects. Unrolled or vectorised, such loops are slower, and
-# their constants crowd the registers of all the code around them.
 _LEAVE_LOOPS_BE = (
     '!999998 = distinct !{!999998, !999999}\n!999999 = !{!"llvm.loop.disable_nonforced"}'
 )
@@ -50,8 +49,9 @@ class Part(JITCodeLibrary):
 def link(parts: Sequence[Part], library: Any) -> None:
     """Add the parts to a library. Callees come before their callers, and the last is the entry."""
     whole = llvm.parse_assembly(str(library.create_ir_module("rules")))
+    apart = {part.name for part in parts if part.out_of_line}
     for part in parts:
-        whole.link_in(llvm.parse_assembly(_with_plain_loops(part.text)))
+        whole.link_in(llvm.parse_assembly(_tuned(part.text, apart)))
         for needed in part.needs:
             library.add_linking_library(needed)
     inlined = _to_inline(parts)
@@ -62,13 +62,22 @@ def link(parts: Sequence[Part], library: Any) -> None:
     library.add_llvm_module(whole)
 
 
-def _with_plain_loops(text: str) -> str:
-    return re.sub(r"(?m)^  br .*", r"\g<0>, !llvm.loop !999998", text) + _LEAVE_LOOPS_BE
+def _tuned(text: str, apart: set[str]) -> str:
+    """A function's code, with what LLVM cannot guess about rules."""
+    # Loops are over a few fighters or effects. Unrolled or vectorised they are slower, and their
+    # constants crowd the registers of all the code around them.
+    text = re.sub(r"(?m)^  br .*", r"\g<0>, !llvm.loop !999998", text) + _LEAVE_LOOPS_BE
+    # A few comparisons are foreseen better than one jump through a table.
+    text = re.sub(r"(?m)^define .*", r'\g<0> "no-jump-tables"="true"', text, count=1)
+    # The way past a call that is kept out of line gets the registers, and no jump.
+    return re.sub(
+        f"{_CALL}.*", lambda call: f"{call[0]} cold" if call[1] in apart else call[0], text
+    )
 
 
 def _to_inline(parts: Sequence[Part]) -> dict[str, int]:
     """The functions to inline, each with its size once its own callees are."""
-    calls = {part.name: re.findall(r'call i32 @"([^"]+)"', part.text) for part in parts}
+    calls = {part.name: re.findall(_CALL, part.text) for part in parts}
     sites = Counter(callee for callees in calls.values() for callee in callees)
     apart, sizes = {part.name for part in parts if part.out_of_line}, dict[str, int]()
     for part in parts:  # one function of each circle of calls is enough to keep apart

@@ -123,6 +123,7 @@ def end_effect(fight: AnyFight, index: int) -> None:
             rederive(fight, bearer)
 
 
+@out_of_line
 def effects_at_turn_start(fight: AnyFight, me: Fighter) -> bool:
     """Count effects down as a turn begins, and say whether one of them costs the turn."""
     stunned = False
@@ -142,6 +143,7 @@ def effects_at_turn_start(fight: AnyFight, me: Fighter) -> bool:
     return stunned
 
 
+@out_of_line
 def effects_at_turn_end(fight: AnyFight, me: Fighter) -> None:
     index = 0
     while index < len(fight.effects) and not fight.over:
@@ -166,6 +168,7 @@ def _suffer(fight: AnyFight, me: Fighter, effect: Effect, source: Fighter) -> No
     hurt(fight, me, damage - reduction, source, cause)
 
 
+@out_of_line
 def effects_at_round_end(fight: AnyFight) -> None:
     index = 0
     while index < len(fight.effects) and not fight.over:

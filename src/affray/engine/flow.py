@@ -114,7 +114,7 @@ def _begin_turn(fight: AnyFight) -> None:
     me = fight.fighters[turn]
     fight.turn, fight.turn_ended, fight.choices_made = turn, False, 0
     fight.note(TurnBegan(me))
-    stunned = effects_at_turn_start(fight, me)
+    stunned = effects_at_turn_start(fight, me) if fight.effects else False
     if me.standing:
         fight.system.begin_turn(fight, me)
         if stunned:
@@ -125,14 +125,16 @@ def _begin_turn(fight: AnyFight) -> None:
 def _end_turn(fight: AnyFight, me: Fighter) -> None:
     if me.standing:
         fight.system.end_turn(fight, me)
-    effects_at_turn_end(fight, me)
+    if fight.effects:
+        effects_at_turn_end(fight, me)
     fight.turn = NOBODY
 
 
 def _next_round(fight: AnyFight) -> None:
     if fight.round and not fight.over:
         fight.system.end_round(fight)
-        effects_at_round_end(fight)
+        if fight.effects:
+            effects_at_round_end(fight)
     if fight.over:
         return
     if fight.round >= fight.rules.max_rounds:

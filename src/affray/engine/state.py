@@ -10,6 +10,7 @@ from affray.dice.sources import DiceSource, Scoring
 from affray.engine.actions import NOBODY
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
+from affray.engine.hints import out_of_line
 from affray.engine.orders import Initiative, TurnOrder
 from affray.engine.settings import Settings
 from affray.engine.sheet import Effect
@@ -110,7 +111,12 @@ class FightState(Generic[F, S]):
         return self.dice.result(self.dice.successes(count, scoring), 0)
 
     def roll_bonus(self, label: int, roller: Fighter) -> int:
-        bonus = self.dice.modifier(label, roller.id)
+        from_effects = self._from_effects(label, roller) if self.effects else 0
+        return self.dice.modifier(label, roller.id) + from_effects
+
+    @out_of_line
+    def _from_effects(self, label: int, roller: Fighter) -> int:
+        bonus = 0
         for timed in self.effects:
             if timed.bearer == roller.id:
                 for change in timed.effect.rolls:

@@ -131,13 +131,17 @@ def _suits(fight: AnyFight, me: Fighter, order: Order, target: Fighter) -> bool:
 
 
 def _conditions_hold(fight: AnyFight, order: Order, me: Fighter, target: Fighter) -> bool:
+    return not order.conditions or _all_hold(fight, order, me, target)
+
+
+@out_of_line
+def _all_hold(fight: AnyFight, order: Order, me: Fighter, target: Fighter) -> bool:
     for condition in order.conditions:
         if not _holds(fight, condition, target if condition.of_target else me):
             return False
     return True
 
 
-@out_of_line
 def _holds(fight: AnyFight, condition: Condition, who: Fighter) -> bool:
     if condition.gauge == Gauge.HEALTH:
         value, most = who.health, who.max_health
