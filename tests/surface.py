@@ -109,7 +109,9 @@ def _for_authors():
 def _commands(words, command):
     yield words
     if command.default_command:
-        for argument in command.assemble_argument_collection():
+        for argument in command.assemble_argument_collection(
+            default_parameter=app.default_parameter
+        ):
             yield from (f"{words} {flag}" for flag in argument.names if argument.show)
     for word in command:
         if not word.startswith("-"):

@@ -1,7 +1,7 @@
 """Saved fights as a whole: listing them, and their ways in and out of files."""
 
+import os
 import tomllib
-from pathlib import Path
 
 from affray import api
 from affray.cli.options import as_json
@@ -68,7 +68,7 @@ def import_fight(file: str, name: str | None, db: str | None, json: bool) -> Non
 
 def verify(file: str, published: str | None, db: str | None, json: bool) -> bool:
     with Store(db) as store:
-        is_saved = not Path(file).is_file() and store.has(file)
+        is_saved = not os.path.isfile(file) and store.has(file)
     if is_saved:
         with opened(file, db) as fight:
             result = api.verify(fight.export(), published)

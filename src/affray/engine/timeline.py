@@ -121,12 +121,12 @@ class Timeline(TurnOrder):
 
     def _first_due(self, fight: AnyFight) -> int:
         while True:
-            first, count = 0, 0
+            first, count = 0, 1
             for index, entry in enumerate(self.entries):
                 if precedence(entry) < precedence(self.entries[first]):
                     first, count = index, 1
                 elif precedence(entry) == precedence(self.entries[first]):
-                    count += 1
+                    count += entry.owner != self.entries[first].owner
             if count == 1 or self.entries[first].item != A_TURN:
                 return first
             self._break_tie(fight, self.entries[first])

@@ -82,6 +82,8 @@ def as_text(document: dict[str, Any]) -> str:
 
 
 def is_export(path: Path) -> bool:
+    if not os.path.isfile(path):  # on Windows, reading a fight called Con would wait on the console
+        return False
     try:
         with path.open("rb") as file:
             return _MARK.encode() in file.read(200).replace(b"\0", b"")
