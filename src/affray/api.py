@@ -1,15 +1,14 @@
 """The verbs that `import affray` offers. The command line calls the same ones."""
 
 import os
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
 from affray.analysis.best.study import study
+from affray.analysis.methods import method_of, seed_from
 from affray.analysis.odds import measure
 from affray.analysis.progress import current_progress
-from affray.analysis.results import Method
-from affray.analysis.simulator import Engine, all_cores
+from affray.analysis.simulator import Engine
 from affray.dice.reading import read_expression
 from affray.dice.recorded import RecordedDice, secret_from
 from affray.dice.rolling import Roller
@@ -20,7 +19,7 @@ from affray.encounter.loading import Source, load, loaded, system_called
 from affray.encounter.python_rules import read_system
 from affray.encounter.registry import find_example, find_system, system_names
 from affray.encounter.sheets import SUFFIXES
-from affray.engine.keys import read_effort, read_option, read_seed
+from affray.engine.keys import read_effort, read_option
 from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.fight import Fight, record_of
@@ -38,12 +37,8 @@ from affray.reports.reference import reference_text
 from affray.reports.starter import starter
 from affray.reports.story import Story
 from affray.reports.verified import Verification
-from affray.words import quoted, suggest
 
-_MOST_FIGHTS = 10**12
-_MOST_JOBS = 1024
-_MOST_GIGABYTES = 10_000
-_ENGINES = ("compiled", "interpreted")
+_MOST_ROUNDS = 10**12
 
 
 def odds(
@@ -78,7 +73,7 @@ def solve(
 
     It needs two sides, and stops at so many GB of `memory`.
     """
-    method = method_of(None, engine, None, 0, True, memory)
+    method = method_of(fights=None, engine=engine, jobs=None, seed=0, exact=True, memory=memory)
     return BestPlay(**vars(study(_from_here(encounter), against, method, current_progress())))
 
 
@@ -102,25 +97,6 @@ def odds_by_turn(
 def verify(exported: Exported, hash: str | None = None) -> Verification:
     """Check an exported fight. `hash` is the one that was published at its start."""
     return Verification(**vars(verifying.verify(read_export(exported), hash)))
-
-
-def method_of(
-    fights: int | None,
-    engine: Engine,
-    jobs: int | None,
-    seed: int | None,
-    exact: bool = False,
-    memory: float = 2,
-) -> Method:
-    if engine not in _ENGINES:
-        raise AffrayError(f"there is no engine {quoted(engine)}", suggest(str(engine), _ENGINES))
-    if exact and fights is not None:
-        raise AffrayError("exact odds play no fights", "Give either --exact or --fights.")
-    if not 0 < memory <= _MOST_GIGABYTES:
-        raise AffrayError(f"{memory} GB is no budget", "Give a number such as 4.", place="memory")
-    jobs = read_option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
-    fights = read_option("fights", fights, 1, _MOST_FIGHTS)
-    return Method(fights, engine, jobs, seed_from(seed), exact, round(memory * 1e9))
 
 
 def roll(expression: str, *, dice: Faces | None = None, seed: int | None = None) -> DiceRoll:
@@ -157,11 +133,10 @@ def run(
 
     `dice` are the first faces, in the order that they are rolled. `reveal` shows hidden rolls.
     """
-    rounds = read_option("rounds", rounds, 1, _MOST_FIGHTS)
+    rounds = read_option("rounds", rounds, 1, _MOST_ROUNDS)
     faces, effort = read_faces(dice), read_effort(effort)
-    return Story(
-        **vars(play_out(loaded(encounter), seed_from(seed), faces, rounds, reveal, effort))
-    )
+    played = play_out(loaded(encounter), seed_from(seed), faces, rounds, reveal, effort)
+    return Story(**vars(played))
 
 
 def check(source: Source) -> list[str]:
@@ -201,11 +176,6 @@ def add_system(rules: System | str | os.PathLike[str]) -> str:
     """
     system = rules if isinstance(rules, System) else read_system(Path(rules))
     registry.add(system)
-    registry.added_files.extend([] if isinstance(rules, System) else [Path(rules).resolve()])
+    if not isinstance(rules, System):
+        registry.added_files.append(Path(rules).resolve())
     return system.name
-
-
-def seed_from(given: int | None) -> int:
-    """A short one if none is given, so that it is easy to type again."""
-    seed = read_seed(given)
-    return secrets.randbelow(1_000_000) if seed is None else seed

@@ -7,7 +7,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, TypeVar, Unpack
 
-from affray import api
 from affray.analysis.lab.audit import audit as look_for_flaws
 from affray.analysis.lab.audit.findings import Inquiry
 from affray.analysis.lab.bench import Bench
@@ -17,9 +16,10 @@ from affray.analysis.lab.matchups import Roster, as_roster, round_robin
 from affray.analysis.lab.ranges import Varying, read_axes
 from affray.analysis.lab.sweep import sweep as sweep_over
 from affray.analysis.lab.targets import Targets, read_targets
-from affray.analysis.lab.tune import Search, evening_range
+from affray.analysis.lab.tune import Search
+from affray.analysis.lab.weigh import evening_range, weighed_kinds
 from affray.analysis.lab.weigh import weigh as weigh_each
-from affray.analysis.lab.weigh import weighed_kinds
+from affray.analysis.methods import method_of, seed_from
 from affray.analysis.progress import current_progress
 from affray.analysis.simulator import Engine
 from affray.encounter.encounter import Encounter, system_of
@@ -136,10 +136,8 @@ def builds(
     **how: Unpack[How],
 ) -> Builds:
     """The strongest ways for a fighter, by default the first, to share a budget among stats."""
-    fighters, budget = (
-        _roster(roster, distance, system, how),
-        read_option("budget", budget, 1, 10**6) or 1,
-    )
+    fighters = _roster(roster, distance, system, how)
+    budget = read_option("budget", budget, 1, 10**6) or 1
     with _bench(how) as bench:
         search = BuildSearch(bench, fighters, of, read_spending(spend, budget), budget)
         name = search.template["name"]
@@ -158,27 +156,34 @@ def audit(encounter: Encounter | Source, **how: Unpack[How]) -> Audit:
 def report(encounter: Encounter | Source, **how: Unpack[How]) -> Report:
     """The odds, the stats' worth, a way to even the fight, its flaws and its matchups."""
     encounter = _loaded(encounter, how)
-    how = how | {"set": (), "seed": api.seed_from(how.get("seed"))}
-    system, sides = system_of(encounter), encounter.sides
+    how = how | {"set": (), "seed": seed_from(how.get("seed"))}
+    system = system_of(encounter)
     with _bench(how) as bench:
         (odds,) = bench.measure([encounter], "The fight", bench.usual(4), solving=True)
     page = Report(encounter.name, f"the {system.name} rules of {system.author}", Odds(**vars(odds)))
     with _stopping(lambda: replace(page, complete=False)):
         weights = weigh(encounter, **how)
         page = replace(page, weights=weights)
-        lead = odds.wins[sides[0]] - odds.wins[sides[-1]]
-        if len(sides) == 2 and abs(lead) > 2 * (_EVEN_ENOUGH + odds.error):
-            if vary := evening_range(encounter, weights.stats):
-                even = {sides[0]: (1 - odds.draw) / 2}
-                tuning = tune(encounter, vary, even, **how)
-                is_better = (
-                    abs(tuning.wins[sides[0]] - tuning.wins[sides[-1]]) < abs(lead) - _EVEN_ENOUGH
-                )
-                page = replace(page, tuning=tuning if is_better else None)
+        page = replace(page, tuning=_evened(encounter, page.odds, weights, how))
         page = replace(page, audit=audit(encounter, **how))
         if 2 < len(kinds_in(encounter)) <= _MOST_REPORTED:
             page = replace(page, matchups=matchups(encounter, **how))
     return page
+
+
+def _evened(encounter: Encounter, odds: Odds, weights: Weights, how: How) -> Tuning | None:
+    """One number that makes an uneven fight of two sides clearly more even, if any does."""
+    if len(encounter.sides) != 2:
+        return None
+    first, second = encounter.sides
+    lead = abs(odds.wins[first] - odds.wins[second])
+    if lead <= 2 * (_EVEN_ENOUGH + odds.error):
+        return None
+    vary = evening_range(encounter, weights.stats)
+    if not vary:
+        return None
+    tuning = tune(encounter, vary, {first: (1 - odds.draw) / 2}, **how)
+    return tuning if abs(tuning.wins[first] - tuning.wins[second]) < lead - _EVEN_ENOUGH else None
 
 
 def _loaded(source: Encounter | Source, how: How) -> Encounter:
@@ -210,7 +215,7 @@ def _bench(how: How) -> Bench:
         fix = f"Give from {_NARROWEST} to {_WIDEST} points."
         raise AffrayError(f"{within} is out of range", fix, place="within")
     engine, memory = how.get("engine", "compiled"), how.get("memory", 2)
-    method = api.method_of(fights, engine, how.get("jobs"), how.get("seed"), exact, memory)
+    method = method_of(fights, engine, how.get("jobs"), how.get("seed"), exact, memory)
     method = method._replace(within=within and within / 100, scheduler=how.get("scheduler"))
     return Bench(method, current_progress())
 

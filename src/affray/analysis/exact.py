@@ -48,9 +48,8 @@ def solve(encounter: Encounter, engine: Engine, budget: Budget, progress: Progre
     began = time.perf_counter()
     while True:
         try:
-            return Solution(
-                _run(solver, fight, budget, progress), solver.engine, time.perf_counter() - began
-            )
+            survey = _run(solver, fight, budget, progress)
+            return Solution(survey, solver.engine, time.perf_counter() - began)
         except Halt:
             solver.recover()
 

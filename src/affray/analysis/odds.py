@@ -10,7 +10,7 @@ from affray.analysis.best.solver import Solved
 from affray.analysis.exact import Budget, Solution, TooBigError, solve
 from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.progress import Progress
-from affray.analysis.results import FighterOdds, Measured, Method
+from affray.analysis.results import FighterOdds, Measured, Method, is_harmless
 from affray.analysis.sampling import simulate
 from affray.analysis.stalemate import is_stalemate
 from affray.dice.sources import DiceSource
@@ -28,8 +28,8 @@ FIGHTS_TO_FIND_A_DRAW = 300
 def measure(encounter: Encounter, method: Method, progress: Progress) -> Measured:
     if plays_best(opening_of(encounter, DiceSource())):
         return _with_best_play(encounter, method, progress)
-    if method.fights is None and (odds := exactly(encounter, method, progress, CHEAP, notes=True)):
-        return odds
+    if method.fights is None and (solution := solve_if_cheap(encounter, method, progress, CHEAP)):
+        return _with_notes(encounter, solution)
     return simulate(encounter, method, progress)
 
 
@@ -40,8 +40,7 @@ def _with_best_play(encounter: Encounter, method: Method, progress: Progress) ->
     else:
         solved = solve_if_small(fight, method.engine, progress, seed)
     if solved and method.fights is None:
-        odds = measured_from(encounter, solved.solution)
-        return replace(odds, notes=_notes(encounter, odds, solved.solution))
+        return _with_notes(encounter, solved.solution)
     if solved:
         return simulate(encounter, method, progress, SolvedSimulator(encounter, seed, solved))
     effort = method.effort or fight.rules.effort
@@ -63,37 +62,37 @@ def insist_on_solving(
     try:
         return Solved(fight, method.engine, budget, progress)
     except TooBigError as error:
-        cause = (
-            f"this fight is too big to solve for best play: at {error.states:,} states, it would"
-        )
+        cause = f"this fight is too big to solve for best play: at {error.states:,} states, it"
         if is_limited:
             fix = 'The lab cannot search. Use other tactics than "best", or try --exact.'
-            raise AffrayError(f"{cause} pass the lab's budget", fix) from None
-        cause += f" pass the budget of {method.memory / 1e9:g} GB or the time that goes with it"
-        raise AffrayError(cause, f"{instead}; or allow more with --memory.") from None
+            raise AffrayError(f"{cause} would pass the lab's budget", fix) from None
+        fix = f"{instead}; or allow more with --memory."
+        raise AffrayError(f"{cause} {_would_pass_budget(method)}", fix) from None
 
 
-def exactly(
-    encounter: Encounter, method: Method, progress: Progress, work: int, notes: bool = False
-) -> Measured | None:
+def _would_pass_budget(method: Method) -> str:
+    return f"would pass the budget of {method.memory / 1e9:g} GB or the time that goes with it"
+
+
+def solve_if_cheap(
+    encounter: Encounter, method: Method, progress: Progress, work: int
+) -> Solution | None:
     """None if it takes more than so much work. A method that insists has a budget of its own."""
     budget = Budget(method.memory, method.memory // _BYTES_A_WORK if method.exact else work)
     try:
-        solution = solve(encounter, method.engine, budget, progress)
+        return solve(encounter, method.engine, budget, progress)
     except TooBigError as error:
         if not method.exact:
             return None
         raise AffrayError(
-            f"this fight is too big for exact odds: at {error.states:,} states, it would "
-            f"pass the budget of {method.memory / 1e9:g} GB or the time that goes with it",
+            f"this fight is too big for exact odds: at {error.states:,} states, "
+            f"it {_would_pass_budget(method)}",
             "Simulate it, by leaving out --exact; or allow more with --memory.",
         ) from None
     except (AffrayError, MemoryError):  # the trouble may lie on a path too rare to matter
         if method.exact:
             raise
         return None
-    odds = measured_from(encounter, solution)
-    return replace(odds, notes=_notes(encounter, odds, solution)) if notes else odds
 
 
 def measured_from(encounter: Encounter, solution: Solution) -> Measured:
@@ -103,10 +102,17 @@ def measured_from(encounter: Encounter, solution: Solution) -> Measured:
     for me in fight.fighters:
         own = survey.rewards_of(me.id)
         casualties[sides[me.side]] += own[rewards.FALLS_FIRST] + (not me.standing)
-        falls = _chance(own[rewards.FALLS] + (not me.standing))
-        health = max(0.0, me.health + own[rewards.HEALTH_CHANGE])
-        figures = own[rewards.DEALT], own[rewards.TAKEN], falls, health
-        fighters.append(FighterOdds(me.name, sides[me.side], *figures, me.max_health))
+        fighters.append(
+            FighterOdds(
+                name=me.name,
+                side=sides[me.side],
+                dealt=own[rewards.DEALT],
+                taken=own[rewards.TAKEN],
+                falls=_chance(own[rewards.FALLS] + (not me.standing)),
+                health=max(0.0, me.health + own[rewards.HEALTH_CHANGE]),
+                max_health=me.max_health,
+            )
+        )
     return Measured(
         method="exact",
         engine=solution.engine,
@@ -125,13 +131,14 @@ def measured_from(encounter: Encounter, solution: Solution) -> Measured:
     )
 
 
-def _notes(encounter: Encounter, odds: Measured, solution: Solution) -> list[str]:
+def _with_notes(encounter: Encounter, solution: Solution) -> Measured:
+    odds = measured_from(encounter, solution)
     fight, notes = opening_of(encounter, DiceSource()), []
-    if odds.draw == 1 and not any(me.taken for me in odds.fighters) and is_stalemate(fight):
+    if is_harmless(odds) and is_stalemate(fight):
         notes = why_harmless(fight)
     elif odds.draw >= 0.01:
         notes = why_drawn(encounter, 0, range(FIGHTS_TO_FIND_A_DRAW))
-    return notes + idle_orders(fight, solution.survey.orders_taken)
+    return replace(odds, notes=notes + idle_orders(fight, solution.survey.orders_taken))
 
 
 def _chance(sum_of_paths: float) -> float:

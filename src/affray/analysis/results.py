@@ -47,3 +47,8 @@ class Measured:
     lengths: dict[int, float]  # the chance to end in each round; 1000 stands for any later too
     fighters: list[FighterOdds]
     notes: list[str]
+
+
+def is_harmless(odds: Measured) -> bool:
+    """Whether every fight is a draw in which nobody is hurt."""
+    return odds.draw == 1 and not any(me.taken for me in odds.fighters)

@@ -17,7 +17,8 @@ _Z = 1.959964  # for 95%
 # Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
 _BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
 _BATCHES_A_BUDGET = 100
-_PILOT = 400
+_PILOT = 1000  # fights, from which to judge how many the budget allows
+_FIRST_SAMPLE = 400  # fights, from which to judge how many an interval needs
 
 
 def interval(count: int, fights: int) -> tuple[float, float]:
@@ -31,12 +32,12 @@ def interval(count: int, fights: int) -> tuple[float, float]:
 def simulate(
     encounter: Encounter, method: Method, progress: Progress, simulator: Simulator | None = None
 ) -> Measured:
-    fights, engine, jobs, seed, *_ = method
-    simulator = simulator or Simulator(encounter, seed, engine, progress)
+    fights, jobs, seed = method.fights, method.jobs, method.seed
+    simulator = simulator or Simulator(encounter, seed, method.engine, progress)
     budget, began = _BUDGETS[simulator.engine] * simulator.patience, time.perf_counter()
 
     tally = simulator.blank()
-    pilot = min(fights or USUAL_FIGHTS, 1000)
+    pilot = min(fights or _PILOT, _PILOT)
     while tally.fights < pilot and _work(tally) < budget // _BATCHES_A_BUDGET:
         tally.add(simulator.play(range(tally.fights, min(pilot, 2 * tally.fights + 1))))
     affordable = max(tally.fights, _two_figures(budget * tally.fights // _work(tally)))
@@ -70,7 +71,7 @@ def sample(
     """
     simulator = Simulator(encounter, method.seed, method.engine, progress, kernels)
     budget, began = _BUDGETS[simulator.engine] * share, time.perf_counter()
-    tally, wanted = simulator.blank(), min(method.fights or _PILOT, _PILOT)
+    tally, wanted = simulator.blank(), min(method.fights or _FIRST_SAMPLE, _FIRST_SAMPLE)
     if simulator.engine == "interpreted" or len(encounter.fighters) > 10:
         wanted = min(wanted, 10)
     while tally.fights < wanted:

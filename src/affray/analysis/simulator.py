@@ -54,7 +54,8 @@ class Simulator:
     ) -> None:
         """`kernels` saves checking the rules' code again for each of many encounters."""
         self.opening = Checkpoint(opening_of(encounter, FastDice.seeded(seed)))
-        system, kernels = system_of(encounter), {} if kernels is None else kernels
+        system = system_of(encounter)
+        kernels = {} if kernels is None else kernels
         if engine == "compiled" and system not in kernels:
             purpose, examples = f"the {system.name} rules", (self.opening, self.blank(), 0, 0)
             kernels[system] = compile_or_explain(

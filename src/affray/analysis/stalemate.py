@@ -111,7 +111,8 @@ def why_stuck(fight: AnyFight) -> list[str]:
         passed_up[me.id] |= {attack: None for attack, why in reasons.items() if not why}
         if me.id not in judged:  # at the first chance to attack, before the turn is used up
             refused[me.id] = [f"{attack}: {why}" for attack, why in reasons.items() if why]
-            judged.update([me.id] if reasons else [])
+            if reasons:
+                judged.add(me.id)
         act(copy, chosen)
 
     def reason(me: Fighter) -> str:

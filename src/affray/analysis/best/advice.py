@@ -49,9 +49,9 @@ def advise(
 
 
 def solved_choices(fight: AnyFight, verdict: Verdict) -> list[Choice]:
-    figures = {}
+    figures, is_first_side = {}, chooser(fight).side == 0
     for action, worth in verdict.worths.items():
-        wins, loses = worth[:2][:: 1 if chooser(fight).side == 0 else -1]
+        wins, loses = (worth.wins, worth.loses) if is_first_side else (worth.loses, worth.wins)
         figures[action] = wins, loses, 0.0
     return _ranked(fight, verdict.best, figures)
 
@@ -71,9 +71,13 @@ def _searched_choices(fight: AnyFight, found: Found) -> list[Choice]:
 def _ranked(
     fight: AnyFight, best: Action, figures: dict[Action, tuple[float, float, float]]
 ) -> list[Choice]:
-    """Rounded, so that a certainty is not a hair from 1."""
     choices = {}
     for action, (wins, loses, error) in figures.items():
-        wins, draw, value = (round(each, 12) + 0 for each in (wins, 1 - wins - loses, wins - loses))
+        wins, draw, value = map(_rounded, (wins, 1 - wins - loses, wins - loses))
         choices[action] = Choice(spell(fight, chooser(fight), action), wins, draw, value, error)
     return [choices.pop(best), *sorted(choices.values(), key=lambda choice: -choice.value)]
+
+
+def _rounded(figure: float) -> float:
+    """So that a certainty is not a hair from 1. Adding 0 turns -0.0 into 0.0."""
+    return round(figure, 12) + 0

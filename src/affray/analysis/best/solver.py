@@ -39,7 +39,7 @@ class Solved:
         if start.round:
             self._start.order.expect_no_latecomers()
         native = engine == "compiled" and _native(self._start, progress)
-        self._worker = native or _Interpreted(self._start)
+        self._worker: _Interpreted | _Native = native or _Interpreted(self._start)
         self.engine, self._began = self._worker.engine, time.perf_counter()
         while True:
             try:
@@ -88,16 +88,30 @@ class Solved:
 
     @property
     def uses(self) -> list[Use]:
-        return self._worker.read("course", "uses") if self.solution else []
+        return list(self._read_once_solved("course", "uses"))
 
     @property
     def is_unhurried(self) -> bool:
         """Whether the limit on rounds is far enough off for gains and costs to be right."""
-        return bool(self.solution and self._worker.read("policy", "steady_from") >= 0)
+        return bool(self._read_once_solved("policy", "steady_from") >= 0)
+
+    def _read_once_solved(self, *path: str) -> Any:
+        _ = self.solution
+        return self._worker.read(*path)
 
     def play(self, fights: range) -> Tally:
         self._work_back_to(max(1, self._start.round))
         return self._worker.play(fights)
+
+
+def _like_the_start(fight: AnyFight, start: AnyFight) -> AnyFight:
+    """A copy that can be looked up among the states that were found from `start`."""
+    like = clone(fight)
+    like.dice, like.log, like.stop_after = start.dice, None, 1
+    like.order.expect_no_latecomers()
+    for me, first in zip(like.fighters, start.fighters, strict=False):
+        me.tactics = first.tactics
+    return like
 
 
 class _Interpreted:
@@ -113,7 +127,7 @@ class _Interpreted:
         return reduce(getattr, path, self._desk)
 
     def look_up(self, fight: AnyFight) -> int:
-        like = self._like_the_start(fight)
+        like = _like_the_start(fight, self._start)
         work(self._desk, self._shelf, like, Tally.blank(like), Job.LOOK_UP, fight.round, 0)
         return self._desk.move
 
@@ -125,14 +139,6 @@ class _Interpreted:
     def recover(self) -> None:
         """After compiled code has stopped: start again with more room, or raise the reason."""
 
-    def _like_the_start(self, fight: AnyFight) -> AnyFight:
-        like = clone(fight)
-        like.dice, like.log, like.stop_after = self._start.dice, None, 1
-        like.order.expect_no_latecomers()
-        for me, first in zip(like.fighters, self._start.fighters, strict=False):
-            me.tactics = first.tactics
-        return like
-
 
 def _native(start: AnyFight, progress: Progress) -> "_Native | None":
     from affray.compiler.shelf import CellShelf
@@ -143,7 +149,7 @@ def _native(start: AnyFight, progress: Progress) -> "_Native | None":
     return _Native(start, kernel, CellShelf.of) if kernel else None
 
 
-class _Native(_Interpreted):
+class _Native:
     engine: Engine = "compiled"
 
     def __init__(self, start: AnyFight, kernel: Any, shelf_of: Callable[..., Any]) -> None:
@@ -162,7 +168,7 @@ class _Native(_Interpreted):
         return self._packed.unpack(*path)
 
     def look_up(self, fight: AnyFight) -> int:
-        if not self._fight.overwrite(self._like_the_start(fight)):
+        if not self._fight.overwrite(_like_the_start(fight, self._start)):
             return UNKNOWN
         self.do(Job.LOOK_UP, fight.round)
         return int(self.read("move"))

@@ -140,7 +140,8 @@ class _Way(NamedTuple):
 
 def _first_choices(start: AnyFight) -> list[_Way]:
     """Followed a step at a time, for as long as that stays cheap."""
-    found, waiting, paths = [], [_Way(1.0, (), start)] * (not start.over), 0
+    found, paths = [], 0
+    waiting = [] if start.over else [_Way(1.0, (), start)]
     said: list[str] = []
 
     def step(fight: AnyFight) -> None:
@@ -161,9 +162,10 @@ def _first_choices(start: AnyFight) -> list[_Way]:
                 found.append(_Way(chance, after, fight))
                 continue
             for share, later in islice(outcomes(fight, step), max(0, _MOST_PATHS - paths)):
-                paths, key = paths + 1, (situation(later), later.round, *after, *said)
+                paths += 1
+                key = (situation(later), later.round, *after, *said)
                 so_far = ahead[key].chance if key in ahead else 0.0
                 ahead[key] = _Way(so_far + chance * share, (*after, *said), later)
-        waiting = sorted((w for w in ahead.values() if not w.fight.over), key=lambda w: -w.chance)
-        waiting = [way for way in waiting if len(way.after) <= _MOST_STEPS]
+        waiting = [w for w in ahead.values() if not w.fight.over and len(w.after) <= _MOST_STEPS]
+        waiting.sort(key=lambda way: -way.chance)
     return found

@@ -11,7 +11,7 @@ from math import hypot, inf, sqrt
 from typing import Any, NamedTuple, Protocol, Self
 
 from affray.analysis.best.options import plays_best
-from affray.analysis.odds import CHEAP, exactly, insist_on_solving, measured_from
+from affray.analysis.odds import CHEAP, insist_on_solving, measured_from, solve_if_cheap
 from affray.analysis.progress import Progress
 from affray.analysis.results import Measured, Method
 from affray.analysis.sampling import USUAL_FIGHTS, sample
@@ -26,6 +26,7 @@ _WORK_FOR_BEST = 8 * CHEAP  # for each, as the lab cannot afford to search
 _WORTH_A_TRY = 200_000  # with less than this for each, loading the solver would be wasted
 _MOST_SOLVED_FIGHTERS = 3
 _LEAST_SHARE = 0.1
+_LEEWAY = 4  # times the work that was enough for the first encounter
 
 
 @dataclass(frozen=True)
@@ -53,11 +54,13 @@ class Task(NamedTuple):
 
 
 def run(task: Task, progress: Progress, kernels: Kernels) -> Measured:
-    if plays_best(fight := opening_of(task.encounter, DiceSource())):
-        solution = insist_on_solving(fight, task.method, progress, _WORK_FOR_BEST).solution
-        return measured_from(task.encounter, solution)
-    solved = task.work and exactly(task.encounter, task.method, progress, task.work)
-    return solved or sample(task.encounter, task.method, progress, task.share, kernels)
+    encounter, method, work, share = task
+    if plays_best(fight := opening_of(encounter, DiceSource())):
+        solved = insist_on_solving(fight, method, progress, _WORK_FOR_BEST)
+        return measured_from(encounter, solved.solution)
+    if work and (solution := solve_if_cheap(encounter, method, progress, work)):
+        return measured_from(encounter, solution)
+    return sample(encounter, method, progress, share, kernels)
 
 
 class Workers(Protocol):
@@ -143,17 +146,21 @@ class Bench:
         method = method._replace(within=within, jobs=jobs, seed=seed)
         work = self._work_for(encounters) if solving or method.exact else 0
         coming, done = iter(encounters), 0
-        if work and count:  # the first decides for all, and then they have some leeway
+        if work and count:  # the first decides for all
             first = self._workers.submit(Task(next(coming), method, work, share))()
-            self._too_little = self._too_little if first.method == "exact" else work
-            work, done = 4 * work if first.method == "exact" else 0, 1
+            if first.method == "exact":
+                work *= _LEEWAY
+            else:
+                self._too_little, work = work, 0
+            done = 1
             yield first
         under_way: deque[Callable[[], Measured]] = deque()
         while done < count:
             for each in islice(coming, 4 * self._workers.size - len(under_way)):
                 under_way.append(self._workers.submit(Task(each, method, work, share)))
             yield under_way.popleft()()
-            self.progress.measured(doing, done := done + 1, count)
+            done += 1
+            self.progress.measured(doing, done, count)
 
     def _work_for(self, encounters: Encounters) -> int:
         if self.method.exact:
@@ -161,9 +168,8 @@ class Bench:
         work = min(CHEAP, _EXACT_WORK // max(1, len(encounters)))
         if self.method.fights or self.method.within or work <= max(self._too_little, _WORTH_A_TRY):
             return 0
-        return (
-            work if all(len(each.fighters) <= _MOST_SOLVED_FIGHTERS for each in encounters) else 0
-        )
+        are_small = all(len(each.fighters) <= _MOST_SOLVED_FIGHTERS for each in encounters)
+        return work if are_small else 0
 
 
 class Gap(NamedTuple):

@@ -44,7 +44,7 @@ def read_spending(stats: Iterable[str] | Mapping[str, range], budget: int) -> di
     if len(ranges) < 2 or not all(ranges.values()):
         cause = "there must be two stats or more, each with a range from low to high"
         raise AffrayError(cause, "Write it like strength,speed=10..50.", place="--spend")
-    least, most = (sum(each[end] for each in ranges.values()) for end in (0, -1))
+    least, most = _least_and_most(list(ranges.values()))
     if not least <= budget <= most:
         cause = f"those stats add up to between {least:,} and {most:,}"
         raise AffrayError(cause, "Change the budget, or their ranges.", place="--budget")
@@ -71,11 +71,13 @@ class BuildSearch:
         leaders, step = self._leaders(tried), max(1, self.budget // 6)
         for _ in range(_MOST_STEPS):
             best, champion = leaders[0], self._sheet(leaders[0])
-            self._rivals += [champion] * (champion not in self._rivals)
+            if champion not in self._rivals:
+                self._rivals.append(champion)
             leaders = self._leaders([*leaders, *self._moves(best, step)])
-            if leaders[0] == best and step == 1:
-                break
-            step = step if leaders[0] != best else -(-step // 2)
+            if leaders[0] == best:
+                if step == 1:
+                    break
+                step = (step + 1) // 2
         return self._finals(leaders)
 
     def so_far(self) -> list[Build]:
@@ -143,13 +145,20 @@ class BuildSearch:
         ranges = list(self.ranges.values())
         for giver, taker in permutations(range(len(spent)), 2):
             moved = min(step, spent[giver] - ranges[giver][0], ranges[taker][-1] - spent[taker])
-            yield tuple(n + moved * ((i == taker) - (i == giver)) for i, n in enumerate(spent))
+            after = list(spent)
+            after[giver] -= moved
+            after[taker] += moved
+            yield tuple(after)
+
+
+def _least_and_most(ranges: list[range]) -> tuple[int, int]:
+    return sum(each[0] for each in ranges), sum(each[-1] for each in ranges)
 
 
 def _every_way(ranges: list[range], budget: int) -> Iterator[Spent]:
     if not ranges:
         yield ()
         return
-    least, most = (sum(each[end] for each in ranges[1:]) for end in (0, -1))
+    least, most = _least_and_most(ranges[1:])
     for first in range(max(ranges[0][0], budget - most), min(ranges[0][-1], budget - least) + 1):
         yield from ((first, *rest) for rest in _every_way(ranges[1:], budget - first))

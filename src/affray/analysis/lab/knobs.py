@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from affray.analysis.lab.ranges import with_values
+from affray.analysis.lab.ranges import is_allowed
 from affray.encounter.encounter import Encounter, stats_in, tables_in
-from affray.errors import AffrayError
 from affray.words import fold
 
 _NOT_THE_FIGHTERS = ("position", "wounds", "spent", "tactics", "name", "side")
+_WHOLE_NUMBER = re.compile(r" *[+-]?[0-9]{1,7}(\.0)? *")
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,11 @@ def kinds_in(encounter: Encounter) -> list[Kind]:
         is_taken = group != name and fold(group) in map(fold, encounter.fighters)
         groups.setdefault(group if is_alike and not is_taken else name, []).append(id)
     sides = {fold(side): side for side in encounter.sides}
-    firsts = [(name, (*ids,), tables[ids[0]][1]) for name, ids in groups.items()]
-    return [Kind(name, sides[fold(str(t["side"]))], ids, t) for name, ids, t in firsts]
+    kinds = []
+    for name, ids in groups.items():
+        _, table = tables[ids[0]]
+        kinds.append(Kind(name, sides[fold(str(table["side"]))], tuple(ids), table))
+    return kinds
 
 
 def knobs_of(encounter: Encounter, kind: Kind) -> list[Knob]:
@@ -59,9 +62,7 @@ def knobs_of(encounter: Encounter, kind: Kind) -> list[Knob]:
 def _numbers(
     node: object, steps: tuple[str, ...], is_listed: bool
 ) -> Iterator[tuple[tuple[str, ...], int, bool]]:
-    if isinstance(node, int | float | str) and re.fullmatch(
-        r" *[+-]?[0-9]{1,7}(\.0)? *", str(node)
-    ):
+    if isinstance(node, int | float | str) and _WHOLE_NUMBER.fullmatch(str(node)):
         yield steps, int(float(node)), is_listed
     elif isinstance(node, dict):
         for key, value in node.items():
@@ -76,10 +77,6 @@ def _numbers(
 
 def nearest_allowed(encounter: Encounter, knob: Knob, wanted: int) -> int:
     """Going from `wanted` toward the present value, the first that the sheet's rules allow."""
-    while wanted != knob.value:
-        try:
-            with_values(encounter, {knob.path: wanted})
-            break
-        except AffrayError:
-            wanted = knob.value + int((wanted - knob.value) / 2)
+    while wanted != knob.value and not is_allowed(encounter, {knob.path: wanted}):
+        wanted = knob.value + int((wanted - knob.value) / 2)
     return wanted

@@ -38,9 +38,9 @@ class Roster:
             _name_every_stat(whole, sheet)
         places = [int(sheet.get("position", 0)) for sheet in sheets]
         rules = tables["rules"] | {"first_side": "", "line_start": None, "line_end": None}
-        return cls(
-            whole, rules, sheets, max(places) - min(places) if distance is None else distance
-        )
+        if distance is None:
+            distance = max(places) - min(places)
+        return cls(whole, rules, sheets, distance)
 
     def duel(self, first: Tables, second: Tables) -> Encounter:
         fighters = [
@@ -56,9 +56,8 @@ def as_roster(document: Document, overrides: Sequence[Override]) -> Encounter:
     files = [deepcopy(each) for each in (*document.included, document)]
     listed = [each for file in files if isinstance(each := file.tables.get("fighters"), list)]
     tables = [table for each in listed for table in each if isinstance(table, dict)]
-    if len({str(table.get("side")).lower() for table in tables}) < 2 or any(
-        "side" not in table for table in tables
-    ):
+    sides = {str(table.get("side")).lower() for table in tables}
+    if len(sides) < 2 or any("side" not in table for table in tables):
         for number, table in enumerate(tables):
             table["side"] = f"side {number}"
     return build(replace(files[-1], included=tuple(files[:-1])), overrides)
@@ -98,7 +97,7 @@ class Rank:
 
 def round_robin(bench: Bench, roster: Roster) -> Iterator[Pairing]:
     pairs = list(combinations(roster.sheets, 2))
-    return meet(bench, roster, pairs, bench.method.within or bench.usual(len(pairs)), solving=True)
+    return meet(bench, roster, pairs, bench.usual(len(pairs)), solving=True)
 
 
 def meet(
@@ -108,19 +107,20 @@ def meet(
     within: float,
     solving: bool = False,
 ) -> Iterator[Pairing]:
-    duels = Unbuilt(
-        lambda two: roster.duel(*two), [two for pair in pairs for two in permutations(pair)]
-    )
+    seatings = [seating for pair in pairs for seating in permutations(pair)]
+    duels = Unbuilt(lambda seating: roster.duel(*seating), seatings)
     measured = bench.measure(duels, "Duels", within * sqrt(2), solving=solving)
     for one, other in pairs:
         ahead, behind = next(measured), next(measured)
-        first, second = ahead.wins["first"], behind.wins["second"]
-        losses, error = (
-            ahead.wins["second"] + behind.wins["first"],
-            hypot(ahead.error, behind.error),
+        yield Pairing(
+            one=str(one["name"]),
+            other=str(other["name"]),
+            wins=(ahead.wins["first"] + behind.wins["second"]) / 2,
+            losses=(ahead.wins["second"] + behind.wins["first"]) / 2,
+            as_first=ahead.wins["first"],
+            as_second=behind.wins["second"],
+            error=hypot(ahead.error, behind.error) / 2,
         )
-        names = str(one["name"]), str(other["name"])
-        yield Pairing(*names, (first + second) / 2, losses / 2, first, second, error / 2)
 
 
 def scores_of(pairings: Sequence[Pairing]) -> dict[tuple[str, str], tuple[float, float]]:
@@ -144,7 +144,9 @@ def cycles_of(pairings: Sequence[Pairing]) -> list[tuple[str, ...]]:
     """Rings in which each clearly beats the next: the shortest through each such win."""
     beats: dict[str, list[str]] = {}
     for (one, other), (score, error) in scores_of(pairings).items():
-        beats.setdefault(one, []).extend([other] * (score - error >= 0.5 + _CLEAR_LEAD))
+        beats.setdefault(one, [])
+        if score - error >= 0.5 + _CLEAR_LEAD:
+            beats[one].append(other)
     rings: dict[frozenset[str], tuple[str, ...]] = {}
     for one, beaten in beats.items():
         for other in beaten:

@@ -36,7 +36,7 @@ def read_axes(encounter: Encounter, vary: Varying) -> Axes:
     for path, values in pairs[:-1]:
         changed = (firsts | {path: value} for value in values[:2])
         tables = [tables_of(with_values(encounter, each)) for each in changed]
-        if tables[:1] == tables[1:] and values[0] != values[1]:
+        if len(tables) == 2 and tables[0] == tables[1] and values[0] != values[1]:
             cause = "a later --vary sets the same value"
             raise AffrayError(cause, "Leave one of them out.", place=f"--vary {path}")
     return dict(pairs)
@@ -44,6 +44,14 @@ def read_axes(encounter: Encounter, vary: Varying) -> Axes:
 
 def with_values(encounter: Encounter, values: Values) -> Encounter:
     return varied(encounter, (Override(path, value, "--vary") for path, value in values.items()))
+
+
+def is_allowed(encounter: Encounter, values: Values) -> bool:
+    try:
+        with_values(encounter, values)
+    except AffrayError:
+        return False
+    return True
 
 
 def _listed(values: Iterable[object]) -> Sequence[object]:

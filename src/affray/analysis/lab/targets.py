@@ -74,10 +74,11 @@ def _target(encounter: Encounter, name: str, value: str) -> Target:
         raise AffrayError("a target is a name and a number", _EXAMPLE, place=place)
     if fold(name) not in spelt:
         raise AffrayError(f"nothing is called {quoted(name)}", suggest(name, known), place=place)
-    (kind, whose), amount = known[spelt[fold(name)]], float(number[1])
-    if kind == "rounds":
-        if number[2] or amount < 1:
-            raise AffrayError("a fight lasts 1 round or more", _EXAMPLE, place=place)
-    elif (amount := amount / 100 if number[2] else amount) > 1:
+    kind, whose = known[spelt[fold(name)]]
+    is_percent = bool(number[2])
+    amount = float(number[1]) / (100 if is_percent else 1)
+    if kind == "rounds" and (is_percent or amount < 1):
+        raise AffrayError("a fight lasts 1 round or more", _EXAMPLE, place=place)
+    if kind != "rounds" and amount > 1:
         raise AffrayError("a chance is from 0% to 100%", _EXAMPLE, place=place)
     return Target(spelt[fold(name)], kind, whose, amount)

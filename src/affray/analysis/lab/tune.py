@@ -6,11 +6,9 @@ from itertools import pairwise, product
 from math import prod
 
 from affray.analysis.lab.bench import POINT, Bench
-from affray.analysis.lab.knobs import kinds_in, knobs_of, nearest_allowed
 from affray.analysis.lab.ranges import Axes, Values, with_values
 from affray.analysis.lab.sweep import Point
 from affray.analysis.lab.targets import Target
-from affray.analysis.lab.weigh import Worth
 from affray.analysis.results import Measured
 from affray.encounter.encounter import Encounter
 from affray.encounter.writing import tables_of
@@ -44,11 +42,7 @@ class Search:
 
     def run(self) -> Tuned:
         sizes = [len(values) for values in self.axes.values()]
-        for axis, values in enumerate(self.axes.values()):  # a bad value before any work
-            if not isinstance(values, range) and len(values) > _MOST_OPTIONS:
-                raise AffrayError(f"a list takes at most {_MOST_OPTIONS} values", "Use a range.")
-            for index in (0, len(values) - 1) if isinstance(values, range) else range(len(values)):
-                self._variant(tuple(index * (each == axis) for each in range(len(sizes))))
+        self._refuse_bad_values()
         crossings: list[tuple[Spot, Spot]] = []
         if len(sizes) == 1 and isinstance(next(iter(self.axes.values())), range):
             crossings = self._along_one(sizes[0])
@@ -56,6 +50,7 @@ class Search:
             self._try(product(*map(range, sizes)))
         else:
             self._with_optuna(sizes)
+            self._polish_valleys(sizes)
         finalists = {*self._ranked()[:_FINALISTS], *(end for pair in crossings for end in pair)}
         self._try(sorted(finalists), again=True)
         best = next(spot for spot in self._ranked() if spot in finalists)
@@ -69,12 +64,26 @@ class Search:
         best = next(iter(self._ranked()), None)
         return None if best is None else self._tuned(best, self.found[best], [])
 
+    def _refuse_bad_values(self) -> None:
+        """Before any work: each value of a list, and the ends of a range."""
+        firsts = {path: values[0] for path, values in self.axes.items()}
+        for path, values in self.axes.items():
+            if not isinstance(values, range) and len(values) > _MOST_OPTIONS:
+                raise AffrayError(f"a list takes at most {_MOST_OPTIONS} values", "Use a range.")
+            for value in (values[0], values[-1]) if isinstance(values, range) else values:
+                with_values(self.encounter, firsts | {path: value})
+
     def _tuned(self, best: Spot, odds: Measured, crossings: list[tuple[Spot, Spot]]) -> Tuned:
-        is_reached, (values, *_) = self._is_reached(odds), self.axes.values()
+        values = next(iter(self.axes.values()))
         is_fine = isinstance(values, range) and abs(values.step) == 1 and len(self.targets) == 1
-        steps = sorted(crossings, key=lambda pair: abs(pair[0][0] - best[0])) if is_fine else []
-        verdict = "reached" if is_reached else "between" if steps else "out of reach"
-        others = [spot for pair in steps[: not is_reached] for spot in pair]
+        others: list[Spot] = []
+        if self._is_reached(odds):
+            verdict = "reached"
+        elif is_fine and crossings:
+            verdict = "between"
+            others += min(crossings, key=lambda pair: abs(pair[0][0] - best[0]))
+        else:
+            verdict = "out of reach"
         others += [min(pair, key=self._loss) for pair in crossings if not self._beside(best, pair)]
         others = [spot for spot in dict.fromkeys(others) if spot != best]
         return Tuned(
@@ -129,23 +138,23 @@ class Search:
             self._try(spots)
             for trial, spot in zip(trials, spots, strict=True):
                 study.tell(trial, self._loss(spot))
+
+    def _polish_valleys(self, sizes: list[int]) -> None:
+        """The best one, and then others for as long as no floor is low enough."""
         starts: list[Spot] = []
-        for spot in self._ranked():  # in other valleys too, if the first has no floor low enough
-            if len(starts) == _FINALISTS or (
-                self._is_reached(self.found[self._ranked()[0]]) and starts
-            ):
-                break
+        for spot in self._ranked():
             if all(max(abs(a - b) for a, b in zip(spot, s, strict=True)) > 2 for s in starts):
                 starts.append(spot)
                 self._polish(spot, sizes)
+                if len(starts) == _FINALISTS or self._is_reached(self.found[self._ranked()[0]]):
+                    return
 
     def _polish(self, best: Spot, sizes: list[int]) -> None:
         """Optuna finds a valley. Its floor may be too narrow to walk along, so this leaps too."""
         for _ in range(_SCANNED):
             self._try(_neighbours(best, sizes))
-            around = [
-                s for leap in (best, *self._leaps(best, sizes)) for s in _neighbours(leap, sizes)
-            ]
+            leaps = best, *self._leaps(best, sizes)
+            around = [spot for leap in leaps for spot in _neighbours(leap, sizes)]
             self._try(around)
             best, before = min(around, key=self._loss), best
             if best == before:
@@ -209,15 +218,3 @@ def _neighbours(spot: Spot, sizes: Sequence[int]) -> Iterator[Spot]:
         moved = tuple(index + steps.get(axis, 0) for axis, index in enumerate(spot))
         if all(0 <= index < size for index, size in zip(moved, sizes, strict=True)):
             yield moved
-
-
-def evening_range(encounter: Encounter, worths: Sequence[Worth]) -> dict[str, range]:
-    """What to vary for an even fight: the number that moves it most, for its size."""
-    knobs = {k.path: k for kind in kinds_in(encounter) for k in knobs_of(encounter, kind)}
-    moving = [each for each in worths if each.worth > each.error]
-    if not moving:
-        return {}
-    best = max(moving, key=lambda each: each.worth * (each.high - each.low))
-    knob = knobs[f"{best.fighter}.{best.stat}"]
-    low, high = (nearest_allowed(encounter, knob, n) for n in (knob.value // 2, 2 * knob.value + 2))
-    return {knob.path: range(min(low, high), max(low, high) + 1)}

@@ -1,6 +1,6 @@
 """What a point of each number on a sheet is worth."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from affray.analysis.lab.bench import POINT, Bench, Gap
@@ -46,7 +46,8 @@ def weigh(
     for knob in (knob for kind in kinds for knob in knobs_of(encounter, kind)):
         reach = span or max(1, round(abs(knob.value) / _SPAN))
         low, high = (nearest_allowed(encounter, knob, knob.value + s * reach) for s in (-1, 1))
-        spans += [(knob, low, high)] * (low < high)
+        if low < high:
+            spans.append((knob, low, high))
     ends = [with_values(encounter, {knob.path: end}) for knob, *both in spans for end in both]
     measured = bench.measure(ends, "Stats", bench.method.within or POINT / 2, solving=True)
     for knob, low, high in spans:
@@ -55,3 +56,15 @@ def weigh(
         error = 0.0 if more.fighters == less.fighters else gap.error  # the very same fights
         each = gap.size / (high - low), error / (high - low)
         yield Worth(owner.name, owner.side, knob.key, knob.value, low, high, *each)
+
+
+def evening_range(encounter: Encounter, worths: Sequence[Worth]) -> dict[str, range]:
+    """What to vary for an even fight: the number that moves it most, for its size."""
+    knobs = {k.path: k for kind in kinds_in(encounter) for k in knobs_of(encounter, kind)}
+    moving = [each for each in worths if each.worth > each.error]
+    if not moving:
+        return {}
+    best = max(moving, key=lambda each: each.worth * (each.high - each.low))
+    knob = knobs[f"{best.fighter}.{best.stat}"]
+    low, high = (nearest_allowed(encounter, knob, n) for n in (knob.value // 2, 2 * knob.value + 2))
+    return {knob.path: range(min(low, high), max(low, high) + 1)}

@@ -1,4 +1,4 @@
-"""Flaw flaws by running the rules. Nothing here knows any one game."""
+"""Finding flaws by running the rules. Nothing here knows any one game."""
 
 from collections.abc import Iterator
 

@@ -91,9 +91,9 @@ def _watch(encounter: Encounter, kind: Kind) -> _Habits:
 
 def name_of(fight: AnyFight, me: Fighter, action: Action) -> str:
     """Only of attacks and of things on the sheet. To move or pass has its moments."""
-    command, aim = next(c for c in fight.system.commands if c.verb == action.verb), fight.system.aim
-    is_own = any(isinstance(part, Item) for part in command.parts)
-    if aim(me, action) == Aim.LANDMARK or not (is_own or aim(me, action) == Aim.ENEMY):
+    command = next(each for each in fight.system.commands if each.verb == action.verb)
+    aim, is_own = fight.system.aim(me, action), any(isinstance(p, Item) for p in command.parts)
+    if aim == Aim.LANDMARK or not (is_own or aim == Aim.ENEMY):
         return ""
     return spell(fight, me, action._replace(target=NOBODY, amount=0, spend=0))
 

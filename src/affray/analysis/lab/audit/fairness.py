@@ -1,7 +1,7 @@
 """Flaws of the fight as a whole: who goes first, whether it ends, and how its rules are read."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from typing import TypeVar
 
 from affray.analysis.lab.audit.findings import (
     WORTH_SAYING,
@@ -12,20 +12,29 @@ from affray.analysis.lab.audit.findings import (
     points,
 )
 from affray.analysis.lab.bench import Gap
-from affray.analysis.lab.ranges import options_of, with_values
+from affray.analysis.lab.ranges import is_allowed, options_of
 from affray.analysis.notes import why_drawn
 from affray.analysis.odds import FIGHTS_TO_FIND_A_DRAW
 from affray.analysis.playing import LONGEST_COUNTED
-from affray.encounter.encounter import settings_in, system_of
+from affray.encounter.encounter import Encounter, settings_in, system_of
 from affray.engine.settings import READING
-from affray.errors import AffrayError
+
+K = TypeVar("K")
 
 _MOST_SIDES = 4
 
 
+def _widest(gaps: Mapping[K, Gap]) -> tuple[K, Gap]:
+    """Whichever way it goes, with its size made positive. Rounding must not break a tie."""
+    key = max(gaps, key=lambda each: round(abs(gaps[each].size), 9))
+    return key, gaps[key]._replace(size=abs(gaps[key].size))
+
+
 def first_move(inquiry: Inquiry) -> Iterator[Flaw]:
     sides = inquiry.encounter.sides[:_MOST_SIDES]
-    measured = inquiry.closely([{"rules.first_side": side} for side in sides], "Order", True)
+    measured = inquiry.closely(
+        [{"rules.first_side": side} for side in sides], "Order", solving=True
+    )
     leading = dict(zip(sides, measured, strict=True))
     gaps = {
         (side, other): Gap.between(leading[side], leading[other], side)
@@ -33,9 +42,8 @@ def first_move(inquiry: Inquiry) -> Iterator[Flaw]:
         for other in sides
         if other != side
     }
-    (side, other), gap = max(gaps.items(), key=lambda each: round(abs(each[1].size), 9))
-    going = "first" if gap.size > 0 else "later"
-    gap = gap._replace(size=abs(gap.size))
+    (side, other), gap = _widest(gaps)
+    going = "first" if gaps[side, other].size > 0 else "later"
     if gap.at_least >= WORTH_SAYING:
         example = [f"With {each} first, {chance(leading[each], side)}." for each in (side, other)]
         text = f"Going {going} is worth {points(gap)}."
@@ -54,23 +62,28 @@ def stalemate(inquiry: Inquiry) -> Iterator[Flaw]:
         yield about_chance("stalemate", text, gap, example, ["odds"])
 
 
-def rulings(inquiry: Inquiry) -> Iterator[Flaw]:
-    encounter, others = inquiry.encounter, []
+def _other_readings(encounter: Encounter) -> Iterator[tuple[str, object, object]]:
+    """A setting's name, its present value, and another that these sheets allow."""
     declared = system_of(encounter).settings.model_fields
     for name, value in settings_in(encounter).items():
-        extra, now = declared[name].json_schema_extra, value if type(value) is bool else str(value)
+        extra = declared[name].json_schema_extra
         if isinstance(extra, dict) and extra["mark"] == READING.value:
-            for option in (each for each in options_of(value) if each != now):
-                with suppress(AffrayError):  # these sheets may not suit that reading
-                    with_values(encounter, {f"rules.{name}": option})
-                    others.append((name, now, option))
+            now = value if isinstance(value, bool) else str(value)
+            for option in options_of(value):
+                if option != now and is_allowed(encounter, {f"rules.{name}": option}):
+                    yield name, now, option
+
+
+def rulings(inquiry: Inquiry) -> Iterator[Flaw]:
+    encounter = inquiry.encounter
+    declared, others = system_of(encounter).settings.model_fields, list(_other_readings(encounter))
     usual, *rough = inquiry.roughly([{}, *({f"rules.{n}": o} for n, _, o in others)], "Rulings")
     moving = [each for each, odds in zip(others, rough, strict=True) if odds.wins != usual.wins]
-    close = inquiry.closely([{f"rules.{n}": option} for n, _, option in moving], "Rulings", True)
+    close = inquiry.closely([{f"rules.{n}": o} for n, _, o in moving], "Rulings", solving=True)
     for (name, now, option), odds in zip(moving, close, strict=True):
-        gaps = {side: Gap.between(odds, inquiry.odds, side) for side in encounter.sides}
-        side = max(gaps, key=lambda side: round(abs(gaps[side].size), 9))
-        gap = gaps[side]._replace(size=abs(gaps[side].size))
+        side, gap = _widest(
+            {side: Gap.between(odds, inquiry.odds, side) for side in encounter.sides}
+        )
         if gap.at_least >= WORTH_SAYING:
             now, option = str(now).lower(), str(option).lower()
             text = f"The other reading of rules.{name} moves the result by {points(gap)}."

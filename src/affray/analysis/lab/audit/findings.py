@@ -51,7 +51,7 @@ class Inquiry:
         return list(self.bench.measure(self._variants(changes), doing, ROUGH))
 
     def closely(
-        self, changes: Sequence[Values], doing: str, solving: bool = False
+        self, changes: Sequence[Values], doing: str, *, solving: bool = False
     ) -> list[Measured]:
         """On fresh dice, so that a fluke among many rough looks is not found twice."""
         within = self.bench.method.within or FINE

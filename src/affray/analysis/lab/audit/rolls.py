@@ -71,10 +71,8 @@ class _Moment:
         act(fight, self.action)
         side = fight.fighters[roll.roller].side
         signs = [(me, 1 if me.side == side else -1) for me in fight.fighters]
-        standing, health = (
-            sum(s * me.standing for me, s in signs),
-            sum(s * me.health for me, s in signs),
-        )
+        standing = sum(sign * me.standing for me, sign in signs)
+        health = sum(sign * me.health for me, sign in signs)
         return _Fall(face, int(dice.rolls[len(earlier)].result), standing, health, fight)
 
     def worst_step(self) -> tuple[_Fall, _Fall] | None:
@@ -108,7 +106,8 @@ def better_rolls(inquiry: Inquiry) -> Iterator[Flaw]:
             left -= 2 * _CONFIRMATIONS
             if moment.is_no_fluke(*step):
                 worst[label] = _flaw(moment, *step)
-        if (left := left - len(moment.faces)) <= 0:
+        left -= len(moment.faces)
+        if left <= 0:
             break
     yield from worst.values()
 
@@ -125,7 +124,8 @@ def _moments(encounter: Encounter) -> Iterator[_Moment]:
             action, before = choose(fight), clone(fight)
             act(fight, action)
             for count, roll in enumerate(dice.rolls, 1):
-                yield from [_Moment(before, action, dice.rolls[:count], seed)] * bool(roll.faces)
+                if roll.faces:
+                    yield _Moment(before, action, dice.rolls[:count], seed)
 
 
 def _flaw(moment: _Moment, poor: _Fall, good: _Fall) -> Flaw:
@@ -137,8 +137,9 @@ def _flaw(moment: _Moment, poor: _Fall, good: _Fall) -> Flaw:
     dice: Any = fight.dice
     faces = ",".join(str(each.face) for each in dice.faces if each.label != LOT)
     arguments = ["run", "--seed", str(moment.seed), "--dice", faces, "--rounds", str(fight.round)]
-    for me in filter(lambda me: me.tactics.best, fight.fighters):  # as they were played here
-        arguments += ["--set", f"{me.name}.tactics=default"]
+    for me in fight.fighters:
+        if me.tactics.best:  # who was played here by the default tactic
+            arguments += ["--set", f"{me.name}.tactics=default"]
     example = [_told(poor.fight), _told(good.fight)]
     return Flaw("better-roll-worse-result", text, loss, 0, "health", example, arguments)
 

@@ -1,8 +1,7 @@
 """Flaws in what a sheet's numbers do: nothing, harm, or all at once."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 from affray.analysis.lab.audit.findings import (
@@ -15,9 +14,8 @@ from affray.analysis.lab.audit.findings import (
 )
 from affray.analysis.lab.bench import Gap
 from affray.analysis.lab.knobs import Knob, knobs_of, nearest_allowed
-from affray.analysis.lab.ranges import with_values
+from affray.analysis.lab.ranges import is_allowed
 from affray.analysis.results import Measured
-from affray.errors import AffrayError
 
 _SCANNED = 7
 _STANDS_OUT = 3  # times the steps on either side
@@ -39,7 +37,7 @@ def stat_findings(inquiry: Inquiry) -> Iterator[Flaw]:
 class _Scan:
     inquiry: Inquiry
     knob: Knob
-    rough: dict[int, Measured] = field(default_factory=dict)
+    rough: dict[int, Measured]  # by the knob's value
 
     def deadness(self) -> Flaw | None:
         """Dead if every fight goes just as before, from half its value to twice."""
@@ -49,8 +47,10 @@ class _Scan:
         if low == high or any(odds.fighters != usual.fighters for odds in self.rough.values()):
             return None
         text = f"{knob.path} changes nothing from {low} to {high}, with these tactics."
-        example = [f"At {low} and at {high}, each of {usual.fights:,} fights went just the same."]
-        example = example if usual.fights else [f"At {low} and at {high}, the odds are the same."]
+        same = "the odds are the same"
+        if usual.fights:
+            same = f"each of {usual.fights:,} fights went just the same"
+        example = [f"At {low} and at {high}, {same}."]
         return about_chance("dead-stat", text, Gap(0, 0), example, self._sweep(low, high))
 
     def look_over(self) -> None:
@@ -84,7 +84,7 @@ class _Scan:
         return about_chance("more-is-worse", text, gap, example, self._sweep(low, high))
 
     def breakpoint(self) -> Flaw | None:
-        """The nearest one to the sheet's value."""
+        """The nearest one to the sheet's value; of two as near, the lower."""
         steps = [at for at in self.rough if at - 1 in self.rough]
         leaps = [at for at in steps if self._gap(at, at - 1).size >= WORTH_SAYING]
         side = self.knob.owner.side
@@ -111,12 +111,10 @@ class _Scan:
         return nearest_allowed(self.inquiry.encounter, self.knob, value)
 
     def _try(self, values: Iterable[int]) -> None:
-        new = []
-        for value in sorted(set(values) - set(self.rough)):
-            with suppress(AffrayError):
-                with_values(self.inquiry.encounter, {self.knob.path: value})
-                new.append(value)
-        measured = self.inquiry.roughly([{self.knob.path: each} for each in new], self.knob.path)
+        encounter, path = self.inquiry.encounter, self.knob.path
+        untried = sorted(set(values) - set(self.rough))
+        new = [value for value in untried if is_allowed(encounter, {path: value})]
+        measured = self.inquiry.roughly([{path: value} for value in new], path)
         self.rough.update(zip(new, measured, strict=True))
 
     def _closely(self, *values: int) -> list[Measured]:

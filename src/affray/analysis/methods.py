@@ -1,0 +1,39 @@
+"""A caller's options for measuring, checked and made into a `Method`."""
+
+import secrets
+
+from affray.analysis.results import Method
+from affray.analysis.simulator import Engine, all_cores
+from affray.engine.keys import read_option, read_seed
+from affray.errors import AffrayError
+from affray.words import quoted, suggest
+
+_MOST_FIGHTS = 10**12
+_MOST_JOBS = 1024
+_MOST_GIGABYTES = 10_000
+_ENGINES = ("compiled", "interpreted")
+
+
+def method_of(
+    fights: int | None,
+    engine: Engine,
+    jobs: int | None,
+    seed: int | None,
+    exact: bool = False,
+    memory: float = 2,
+) -> Method:
+    if engine not in _ENGINES:
+        raise AffrayError(f"there is no engine {quoted(engine)}", suggest(str(engine), _ENGINES))
+    if exact and fights is not None:
+        raise AffrayError("exact odds play no fights", "Give either --exact or --fights.")
+    if not 0 < memory <= _MOST_GIGABYTES:
+        raise AffrayError(f"{memory} GB is no budget", "Give a number such as 4.", place="memory")
+    jobs = read_option("jobs", jobs, 1, _MOST_JOBS) or all_cores()
+    fights = read_option("fights", fights, 1, _MOST_FIGHTS)
+    return Method(fights, engine, jobs, seed_from(seed), exact, round(memory * 1e9))
+
+
+def seed_from(given: int | None) -> int:
+    """A short one if none is given, so that it is easy to type again."""
+    seed = read_seed(given)
+    return secrets.randbelow(1_000_000) if seed is None else seed
