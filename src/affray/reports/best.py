@@ -69,7 +69,8 @@ class BestPlay(Study, _Unplotted):
 
     def _wins(self) -> list[str]:
         ends = [(side, self.wins[side], self.tactics.wins[side]) for side in self.wins]
-        ends += [("(draw)", self.draw, self.tactics.draw)] * bool(self.draw or self.tactics.draw)
+        if self.draw or self.tactics.draw:
+            ends.append(("(draw)", self.draw, self.tactics.draw))
         rows = [("", "", "best play", "tactics")]
         rows += [(end, bar(p, _BAR), percent(p, 3), percent(q, 3)) for end, p, q in ends]
         rows.append(("value", "", f"{self.value:+.5f}", f"{self.tactics.value:+.5f}"))
@@ -77,8 +78,8 @@ class BestPlay(Study, _Unplotted):
         return table(rows, "<<>>")
 
     def _opening(self, opening: Opening) -> list[str]:
-        when = f"In {percent(opening.chance)} of fights, " * (opening.chance < 1 - 1e-9)
-        after = f" after `{'; '.join(opening.after[-_MOST_STEPS:])}`" * bool(opening.after)
+        when = f"In {percent(opening.chance)} of fights, " if opening.chance < 1 - 1e-9 else ""
+        after = f" after `{'; '.join(opening.after[-_MOST_STEPS:])}`" if opening.after else ""
         if any(other.health != opening.health for other in self.openings):
             after += f", with {listing(f'{n} at {h}' for n, h in opening.health.items())}"
         heading = f"{when}{opening.chooser} has the first choice{after}."

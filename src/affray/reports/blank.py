@@ -1,11 +1,10 @@
 """A roster with no fighters yet: the headings for a system's sheet."""
 
 import io
-from collections.abc import Iterator
 from pathlib import Path
 
 from affray.encounter.sheets.grids import column_name
-from affray.engine.outlines import Holds, holdings
+from affray.engine.outlines import holdings
 from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.reports.files import write_file
@@ -14,15 +13,14 @@ from affray.reports.result import csv_of
 
 def headings_of(system: System) -> list[str]:
     """With one item of each list. Tables within those are written in one cell."""
-    keys = holdings(system.sheet)
-    return [*(h for name, holds in keys.items() for h in _headings(system, name, holds)), "tactics"]
-
-
-def _headings(system: System, name: str, holds: Holds) -> Iterator[str]:
-    if holds.table:
-        yield from (f"{name}{'.1' * holds.is_list}.{key}" for key in holdings(holds.table))
-    else:
-        yield name
+    headings = []
+    for name, holds in holdings(system.sheet).items():
+        if holds.table:
+            stem = f"{name}.1" if holds.is_list else name
+            headings += [f"{stem}.{key}" for key in holdings(holds.table)]
+        else:
+            headings.append(name)
+    return [*headings, "tactics"]
 
 
 def write_roster(path: Path, system: System) -> Path:
@@ -33,6 +31,10 @@ def write_roster(path: Path, system: System) -> Path:
     if kind != ".xlsx":  # with the mark that tells Excel that it is UTF-8
         text = csv_of(rows)
         return write_file(path, "\ufeff" + (text.replace(",", "\t") if kind == ".tsv" else text))
+    return write_file(path, _workbook_of(rows))
+
+
+def _workbook_of(rows: list[list[str]]) -> bytes:
     from openpyxl import Workbook
     from openpyxl.styles import Font
 
@@ -45,4 +47,4 @@ def write_roster(path: Path, system: System) -> Path:
         sheet.column_dimensions[column_name(column)].width = max(10, len(str(cell.value)) + 3)
     sheet.freeze_panes = "B3"
     book.save(data)
-    return write_file(path, data.getvalue())
+    return data.getvalue()

@@ -11,7 +11,7 @@ from affray.referee.views import Board, Viewer
 from affray.reports.layout import bar, percent, table
 from affray.reports.markup import render
 from affray.reports.posts import about_the_dice, title_of, whose_turn
-from affray.reports.rows import health_of, is_spread_out, pools_of, row_of
+from affray.reports.rows import details_of, health_of, is_spread_out, row_of
 from affray.words import listing
 
 _BAR = 12
@@ -33,8 +33,7 @@ def _cells(board: Board, me: Status, spread: bool) -> tuple[str, ...]:
     if not me.standing:
         return name, me.side, "out", "", ""
     filled = bar(me.health / me.max_health, _BAR) if me.health and me.max_health else "?" * _BAR
-    more = [*pools_of(me), *[f"position {me.position}"] * spread]
-    return name, me.side, f"|{filled}|", health_of(me), ", ".join(more)
+    return name, me.side, f"|{filled}|", health_of(me), ", ".join(details_of(me, spread))
 
 
 def _choices(choices: Sequence[str], chances: Mapping[str, Chance]) -> list[str]:
@@ -43,7 +42,8 @@ def _choices(choices: Sequence[str], chances: Mapping[str, Chance]) -> list[str]
         for number, choice in enumerate(choices[:_MOST_CHOICES], 1)
     ]
     rest = len(choices) - len(rows)
-    return (table(rows, "><<") if rows else []) + [f"  and {rest:,} more"] * bool(rest)
+    lines = table(rows, "><<")
+    return [*lines, f"  and {rest:,} more"] if rest else lines
 
 
 def _outlook(chance: Chance) -> str:

@@ -95,7 +95,7 @@ def odds_chart(odds: Measured) -> Any:
     )
 
 
-def course_chart(turns: Sequence[Turn]) -> Any:
+def course_chart(turns: Sequence[Turn], source: str) -> Any:
     sides = list(dict.fromkeys(side for turn in turns for side in turn.wins))
     rows = [
         {"turn": turn.number, "side": side, "chance": chance}
@@ -111,10 +111,8 @@ def course_chart(turns: Sequence[Turn]) -> Any:
         alt.Color("side:N", scale=side_colours(sides), legend=legend),
         alt.Shape("side:N", scale=alt.Scale(domain=sides), legend=legend),
     )
-    error = max(turn.error for turn in turns)
-    subtitle = f"As each turn began, with tactics playing on. Simulated, to within {error:.1%}."
     lines = lines.mark_line(point=alt.OverlayMarkDef(size=48 if few else 12))
-    return lines.properties(title=alt.Title("Who was winning, turn by turn", subtitle=subtitle))
+    return lines.properties(title=alt.Title("Who was winning, turn by turn", subtitle=source))
 
 
 def _points(odds: DiceOdds) -> list[dict[str, Any]]:

@@ -18,11 +18,12 @@ _COLUMN = 30
 
 
 def described(title: str, commands: Iterable[tuple[str, str]]) -> str:
-    lines = [title]
+    lines, indent = [title], " " * _COLUMN
     for usage, help in commands:
-        is_short = len(usage) < _COLUMN - 3
-        lines += [f"  {usage}"] * (not is_short)
-        lines += paragraph(help, f"  {usage * is_short}".ljust(_COLUMN), " " * _COLUMN)
+        if len(usage) < _COLUMN - 3:
+            lines += paragraph(help, f"  {usage}".ljust(_COLUMN), indent)
+        else:
+            lines += [f"  {usage}", *paragraph(help, indent, indent)]
     return "\n".join(lines)
 
 
@@ -34,7 +35,7 @@ def players_help(system: System) -> str:
 def game_masters_help(system: System | None = None) -> str:
     powers = [*((power.usage, power.help) for power in POWERS), *_SECRETLY.items()]
     powers.insert(4, ("gm add NAME from FILE", "Bring in a fighter from another encounter."))
-    parts = [described("In any game", _IN_ANY_GAME.items())] * (system is None)
+    parts = [] if system else [described("In any game", _IN_ANY_GAME.items())]
     parts += [described("The log", LOG_COMMANDS.items()), described("The game master", powers)]
     if system:
         parts += ["\n".join(paragraph(f"The rolls of {system.name}: {listing(system.rolls)}."))]

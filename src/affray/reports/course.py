@@ -27,7 +27,7 @@ class OddsByTurn(Result):
     def _chart(self) -> Any:
         from affray.reports.charts import course_chart
 
-        return course_chart(self.turns)
+        return course_chart(self.turns, self._source())
 
     def __str__(self) -> str:
         sides = list(dict.fromkeys(side for turn in self.turns for side in turn.wins))
@@ -36,6 +36,8 @@ class OddsByTurn(Result):
             wins = [turn.wins.get(side, 0.0) for side in sides]
             start = str(turn.number) if turn.name else "end", str(turn.round), turn.name
             rows.append((*start, *map(percent, wins), f"|{bar(wins[0], 20)}|"))
+        return "\n".join([*table(rows, ">><" + ">" * len(sides) + "<"), "", self._source()])
+
+    def _source(self) -> str:
         error = max(turn.error for turn in self.turns)
-        source = f"As each turn began, with tactics playing on. Simulated, to within {error:.1%}."
-        return "\n".join([*table(rows, ">><" + ">" * len(sides) + "<"), "", source])
+        return f"As each turn began, with tactics playing on. Simulated, to within {error:.1%}."

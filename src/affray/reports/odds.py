@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from affray.analysis.playing import LONGEST_COUNTED
-from affray.analysis.results import Measured
+from affray.analysis.results import Measured, is_harmless
 from affray.reports.layout import bar, percent, table
 from affray.reports.result import Cells, Result
 from affray.words import plural
@@ -39,12 +39,9 @@ class Odds(Measured, Result):
         )
         if self.method == "exact":
             source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
-        parts = [[verdict_on(self), *self.notes], _wins(self), _lengths(self), _fighters(self)]
-        if self.draw == 1 and not any(
-            me.taken for me in self.fighters
-        ):  # how long a stalemate is played says nothing
-            del parts[2]
-        return "\n\n".join("\n".join(part) for part in [*parts, [source]])
+        lengths = [] if is_harmless(self) else _lengths(self)  # a stalemate's length says nothing
+        parts = [[verdict_on(self), *self.notes], _wins(self), lengths, _fighters(self), [source]]
+        return "\n\n".join("\n".join(part) for part in parts if part)
 
 
 def verdict_on(odds: Odds) -> str:
@@ -67,7 +64,9 @@ def verdict_on(odds: Odds) -> str:
 
 def _wins(odds: Odds) -> list[str]:
     if odds.method == "exact":
-        chances = [*odds.wins.items(), *[("(draw)", odds.draw)] * bool(odds.draw)]
+        chances = list(odds.wins.items())
+        if odds.draw:
+            chances.append(("(draw)", odds.draw))
         return table([(side, bar(p, _BAR), percent(p, 3)) for side, p in chances], "<<>")
     rows = [("", "", "wins", "95% interval")]
     for side, chance in odds.wins.items():

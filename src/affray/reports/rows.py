@@ -25,15 +25,16 @@ def health_of(me: Status) -> str:
     return "? HP" if me.health is None else f"{me.health}/{me.max_health} HP"
 
 
-def pools_of(me: Status) -> list[str]:
-    return [f"{left}/{size} {name}" for name, (left, size) in me.pools.items()]
+def details_of(me: Status, with_position: bool) -> list[str]:
+    pools = [f"{left}/{size} {name}" for name, (left, size) in me.pools.items()]
+    return [*pools, f"position {me.position}"] if with_position else pools
 
 
 def status_rows(fighters: Sequence[Status]) -> list[Row]:
     spread = is_spread_out(fighters)
 
     def status(me: Status) -> str:
-        parts = [health_of(me), *pools_of(me), *[f"position {me.position}"] * spread]
+        parts = [health_of(me), *details_of(me, spread)]
         return "; ".join([", ".join(parts), *me.notes]) if me.standing else "out"
 
     return [Row("item", f"{me.name} ({me.side}): {status(me)}") for me in fighters]

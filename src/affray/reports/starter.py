@@ -49,8 +49,9 @@ def write_python_starter(file: Path) -> Path:
         fix = "Use one word and .py, as in my_game.py."
         raise AffrayError("that is no name for a system", fix, place=str(file))
     files = {each: file.with_suffix(each) for each in (".toml", ".py")}
-    for each in filter(os.path.lexists, files.values()):
-        raise AffrayError("it already exists", "Give another name.", place=str(each))
+    for each in files.values():
+        if os.path.lexists(each):
+            raise AffrayError("it already exists", "Give another name.", place=str(each))
     for suffix, each in files.items():
         text = (Path(__file__).parent / "python_starter" / f"my_game{suffix}").read_text("utf-8")
         write_file(each, text.replace("my_game", file.stem).replace("THIS_FILE", file.name))

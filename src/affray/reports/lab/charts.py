@@ -141,11 +141,10 @@ def findings_chart(rows: Sequence[tuple[str, float, float]]) -> Any:
 
 
 def builds_chart(builds: Sequence[Build], title: str) -> Any:
-    rows = [
-        (", ".join(f"{stat} {n}" for stat, n in each.values.items()), *scores)
-        for each in builds
-        for scores in [(100 * each.against_roster, 100 * each.error)]
-    ]
+    rows = []
+    for build in builds:
+        name = ", ".join(f"{stat} {value}" for stat, value in build.values.items())
+        rows.append((name, 100 * build.against_roster, 100 * build.error))
     return _bars(rows, "Score against the roster, in percent", 320, 400).properties(title=title)
 
 
@@ -170,7 +169,7 @@ def _tuning_panel(tuned: Tuned, path: str, target: Target) -> Any:
             for p in points
         ]
         across = _number_axis(path) if is_number else alt.X("x:N", title=path, sort=None)
-        what = {"wins": f"{target.whose} wins"}.get(target.kind, target.name)
+        what = f"{target.whose} wins" if target.kind == "wins" else target.name
         up = alt.Y("y:Q", title=what) if target.kind == "rounds" else chance_axis(alt.Y, "y", what)
         return chart_of(rows, 560 if is_alone else 280, 240).encode(across, up)
 

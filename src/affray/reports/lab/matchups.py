@@ -39,13 +39,17 @@ class Matchups(Result):
         scores, names = scores_of(self.pairings), [rank.name for rank in self.ranking]
         return {a: {b: scores[a, b][0] for b in names if (a, b) in scores} for a in names}
 
+    @property
+    def _error(self) -> float:
+        return max(each.error for each in self.pairings)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "ranking": list(map(asdict, self.ranking)),
             "matrix": self.matrix,
             "cycles": list(map(list, self.cycles)),
             "pairings": list(map(asdict, self.pairings)),
-            "error": max(each.error for each in self.pairings),
+            "error": self._error,
             "complete": self.complete,
         }
 
@@ -56,15 +60,9 @@ class Matchups(Result):
             own = self.matrix[rank.name]
             against = (f"{100 * own[name]:.0f}" if name in own else "-" for name in names)
             rows.append([str(place), rank.name, bar(rank.score, 12), percent(rank.score), *against])
-        error = max(each.error for each in self.pairings)
-        source = f"Both seats count alike, and a draw is half a win. {_precision(error)}"
-        lines = [self._verdict(), ""]
-        lines += [
-            *table(rows, "><<>" + ">" * len(names), indent=""),
-            "",
-            *cycles_in_words(self),
-            source,
-        ]
+        source = f"Both seats count alike, and a draw is half a win. {_precision(self._error)}"
+        ranking = table(rows, "><<>" + ">" * len(names), indent="")
+        lines = [self._verdict(), "", *ranking, "", *cycles_in_words(self), source]
         return "\n".join(lines + [STOPPED] * (not self.complete))
 
     def _verdict(self) -> str:
@@ -83,14 +81,16 @@ class Matchups(Result):
     def _chart(self) -> Any:
         from affray.reports.lab.charts import matchups_chart
 
-        return matchups_chart(self.matrix, _precision(max(each.error for each in self.pairings)))
+        return matchups_chart(self.matrix, _precision(self._error))
 
 
 def cycles_in_words(matchups: Matchups) -> list[str]:
     said = [f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in matchups.cycles]
     if len(said) > _MOST_CYCLES:
         said[_MOST_CYCLES:] = [f"And {len(said) - _MOST_CYCLES:,} more cycles."]
-    return said or ["There is no rock-paper-scissors cycle."] * (len(matchups.ranking) > 2)
+    if not said and len(matchups.ranking) > 2:
+        return ["There is no rock-paper-scissors cycle."]
+    return said
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,8 @@ class Report(Result):
     def _cells(self) -> Iterator[Cells]:
         """Each part's own table, with its name in the first column."""
         for name, part in vars(self).items():
-            yield from ([name, *row] for row in part._cells()) if isinstance(part, Result) else ()
+            if isinstance(part, Result):
+                yield from ([name, *row] for row in part._cells())
 
     def _chart(self) -> Any:
         return self.odds._chart()
