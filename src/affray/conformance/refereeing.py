@@ -64,10 +64,8 @@ def saved_fights_come_back_whole(samples: Sequence[Sample]) -> None:
             for _ in range(_MOST_SAVED):
                 if not advance(fight):
                     break
-                saved, twin = (
-                    json.loads(json.dumps(snapshot(fight))),
-                    opening_of(encounter, DiceSource()),
-                )
+                saved = json.loads(json.dumps(snapshot(fight)))
+                twin = opening_of(encounter, DiceSource())
                 restore(twin, saved)
                 require(snapshot(twin) == saved, "a saved fight comes back changed")
                 require(
@@ -100,14 +98,14 @@ def _play(sample: Sample, meddle: Callable[[AnyFight, Random], None]) -> None:
         require(me.standing, f"{me.name} is out, but is asked to choose")
         require(listed, f"{me.name} is asked to choose, but nothing is legal")
         act(fight, random.choice((sensible, random.choice(listed))))
-    require(False, f"the fight is still open after {_MOST_CHOICES:,} choices")
+    raise ConformanceError(f"the fight is still open after {_MOST_CHOICES:,} choices")
 
 
 def _sensible(fight: AnyFight) -> Action:
     before, me = situation(fight), chooser(fight)
     action = fight.system.tactic(fight, me)
     reason = refusal(fight, me, action)
-    choices(fight)
+    choices(fight)  # only to see whether listing them changes anything
     require(not reason, f"the default tactic chose '{spell(fight, me, action)}', but {reason}")
     untouched = situation(fight) == before and not dice_of(fight).rolls
     require(untouched, "listing, judging or choosing an action changed the fight")
@@ -189,11 +187,8 @@ def _edit(fight: AnyFight, random: Random) -> None:
             end_effect(fight, random.randrange(len(fight.effects)))
         case 7:
             stat = random.randrange(len(me.base))
-            me.base = (
-                *me.base[:stat],
-                random.randint(0, abs(me.base[stat]) * 2 + 1),
-                *me.base[stat + 1 :],
-            )
+            value = random.randint(0, abs(me.base[stat]) * 2 + 1)
+            me.base = (*me.base[:stat], value, *me.base[stat + 1 :])
             rederive(fight, me)
         case 8 if len(fight.fighters) < 7:
             sheet = me.sheet.model_copy(update={"name": f"F{len(fight.fighters)}"})

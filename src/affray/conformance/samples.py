@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from random import Random
 from typing import Any
 
@@ -43,14 +43,8 @@ def random_samples(system: System, seed: int = 0, at_least: int = 24) -> list[Sa
         raise AffrayError(cause, "Write one there. The checks breed their fights from it.")
     samples = []
     for index in range(max(at_least, len(options))):
-        chosen = dict([each for each in options if random.random() < 0.2] + options[index:][:1])
-        for tries in count(1):
-            try:
-                samples.append(_sample(system, examples, chosen, random))
-                break
-            except AffrayError:  # a random number may be out of its key's range
-                if tries == _MOST_TRIES:
-                    raise
+        chosen = [each for each in options if random.random() < 0.2] + options[index : index + 1]
+        samples.append(_sound_sample(system, examples, dict(chosen), random))
     return samples
 
 
@@ -61,6 +55,15 @@ def _options(system: System) -> Iterator[tuple[str, object]]:
             yield name, not default
         elif isinstance(default, Keyword):
             yield from ((name, str(other)) for other in type(default) if other != default)
+
+
+def _sound_sample(
+    system: System, examples: list[dict[str, Any]], options: dict[str, object], random: Random
+) -> Sample:
+    for _ in range(_MOST_TRIES - 1):
+        with suppress(AffrayError):  # a random number may be out of its key's range
+            return _sample(system, examples, options, random)
+    return _sample(system, examples, options, random)
 
 
 def _sample(
@@ -103,8 +106,7 @@ def _add_tactics(sample: Sample, random: Random) -> None:
             aimed, picks = aim != Aim.NONE, [p for p in Pick if p != Pick.SELF or aim == Aim.ALLY]
             order = spell(fight, me, action, random.choice(picks) if aimed else Pick.USUAL)
             whose = random.choice(("", "target.")) if aimed else ""
-            test = (
-                f" if {whose}{random.choice(gauges)} {random.choice('<>')} {random.randrange(100)}%"
-            )
+            gauge, sign = random.choice(gauges), random.choice("<>")
+            test = f" if {whose}{gauge} {sign} {random.randrange(100)}%"
             orders.append(order + random.choice(("", test)))
         table["tactics"] = random.choice(("random", [], orders))

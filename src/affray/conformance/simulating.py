@@ -52,18 +52,17 @@ def two_threads_play_the_same_fights(samples: Sequence[Sample]) -> None:
     for sample in samples:
         with trying(sample):
             simulator = _compiled(sample.load(), sample.seed)
-            one, two = (
-                _outcome(partial(in_batches, simulator, *how)) for how in ((400, 1), (37, 2))
-            )
+            one = _outcome(partial(in_batches, simulator, batch=400, jobs=1))
+            two = _outcome(partial(in_batches, simulator, batch=37, jobs=2))
             require(one == two, "two threads give another result than one")
 
 
 def swapping_sides_swaps_the_results(samples: Sequence[Sample]) -> None:
     def wins(encounter: Encounter, seed: int) -> dict[str, int] | str:
         tally = _outcome(partial(_compiled(encounter, seed).play, range(300)))
-        return (
-            tally if isinstance(tally, str) else dict(zip(encounter.sides, tally.wins, strict=True))
-        )
+        if isinstance(tally, str):
+            return tally
+        return dict(zip(encounter.sides, tally.wins, strict=True))
 
     for sample in samples:
         with trying(sample):

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from math import sqrt
 
 from affray.analysis.exact import Budget, TooBigError, solve
-from affray.analysis.rewards import DRAWS, FALLS, TAKEN, WINS
+from affray.analysis.playing import Tally
+from affray.analysis.rewards import DRAWS, FALLS, TAKEN, WINS, Survey
 from affray.analysis.simulator import Simulator
 from affray.conformance.failure import MustCompile, require, trying
 from affray.conformance.samples import Sample
@@ -13,6 +14,7 @@ from affray.encounter.encounter import Encounter, from_here, opening_of
 from affray.errors import AffrayError
 
 _FIGHTS = 20_000
+_MOST_ROUNDS = 4
 _BUDGET = Budget(memory=300_000_000, work=3_000_000)
 
 
@@ -23,25 +25,25 @@ def exact_and_simulated_odds_agree(samples: Sequence[Sample]) -> None:
             try:
                 encounter = _made_small(sample)
                 survey = solve(encounter, "compiled", _BUDGET, MustCompile()).survey
-                tally = Simulator(encounter, sample.seed, "compiled", MustCompile()).play(
-                    range(_FIGHTS)
-                )
+                simulator = Simulator(encounter, sample.seed, "compiled", MustCompile())
+                tally = simulator.play(range(_FIGHTS))
             except (TooBigError, AffrayError):  # or past a limit, as random tactics can be
                 continue
             solved += 1
-            rewards, most_rounds = survey.rewards, len(survey.lengths)
-            _compare("a draw", rewards[DRAWS], tally.draws, 1)
-            for side, wins in enumerate(tally.wins):
-                _compare("a win", rewards[WINS + side], wins, 1)
-            for length in range(min(5, most_rounds)):
-                _compare(
-                    f"an end in round {length}", survey.lengths[length], tally.lengths[length], 1
-                )
-            for me in opening_of(encounter, DiceSource()).fighters:
-                own = survey.rewards_of(me.id)
-                _compare(f"{me.name}'s fall", own[FALLS], tally.falls[me.id], 1)
-                _compare(f"{me.name}'s damage", own[TAKEN], tally.taken[me.id], me.max_health)
+            _compare_all(encounter, survey, tally)
     require(solved >= len(samples) // 4, f"only {solved} small encounters could be solved")
+
+
+def _compare_all(encounter: Encounter, survey: Survey, tally: Tally) -> None:
+    _compare("a draw", survey.rewards[DRAWS], tally.draws)
+    for side, wins in enumerate(tally.wins):
+        _compare("a win", survey.rewards[WINS + side], wins)
+    for length in range(_MOST_ROUNDS + 1):
+        _compare(f"an end in round {length}", survey.lengths[length], tally.lengths[length])
+    for me in opening_of(encounter, DiceSource()).fighters:
+        own = survey.rewards_of(me.id)
+        _compare(f"{me.name}'s fall", own[FALLS], tally.falls[me.id])
+        _compare(f"{me.name}'s damage", own[TAKEN], tally.taken[me.id], me.max_health)
 
 
 def _made_small(sample: Sample) -> Encounter:
@@ -49,7 +51,7 @@ def _made_small(sample: Sample) -> Encounter:
     fighters = sample.tables["fighters"][: 2 + (sample.seed % 3 == 0)]
     encounter = sample.load(
         fighters=[me | {"position": me["position"] // 4} for me in fighters],
-        rules=sample.tables["rules"] | {"max_rounds": 1 + sample.seed % 4},
+        rules=sample.tables["rules"] | {"max_rounds": 1 + sample.seed % _MOST_ROUNDS},
     )
     fight = opening_of(encounter, DiceSource())
     for me in fight.fighters:
@@ -57,7 +59,7 @@ def _made_small(sample: Sample) -> Encounter:
     return from_here(encounter, fight)
 
 
-def _compare(what: str, exact: float, total: int, most: int) -> None:
+def _compare(what: str, exact: float, total: int, most: int = 1) -> None:
     """What lies between 0 and `most` varies by no more than its mean times `most`."""
     allowed = 5 * sqrt(max(0, exact) * most / _FIGHTS) + 5 * most / _FIGHTS
     simulated = total / _FIGHTS
