@@ -9,6 +9,7 @@ from affray.systems.adaptation.state import Fight, Fighter
 from affray.words import listing
 
 _TURNS_SHOWN = 5
+_QUIRKS = {1: " (Lucky)", 0: "", -1: " (Unlucky)"}
 
 
 class ComingTurns(Event):
@@ -55,7 +56,7 @@ class Tossed(Event):
     def sentence(self) -> str:
         def name(each: int) -> str:
             fighter = self.fight.fighters[each]
-            return fighter.name + ("", " (Lucky)", " (Unlucky)")[fighter.sheet.luck]
+            return fighter.name + _QUIRKS[fighter.sheet.luck]
 
         first = listing(self.fight.fighters[each].name for each in self.winners)
         return f"{listing(map(name, self.tied))} share a step. The toss puts {first} first."

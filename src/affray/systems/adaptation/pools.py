@@ -90,10 +90,8 @@ def wound(fight: Fight, me: Fighter, target: Fighter, pool: str, dice: int) -> N
 
 
 def roll_check(fight: Fight, me: Fighter, check: Check) -> None:
-    dice, scoring = (
-        check.roll.value(me.stats),
-        scoring_of(fight.rules, me, check.roll, check.roll_at),
-    )
+    dice = check.roll.value(me.stats)
+    scoring = scoring_of(fight.rules, me, check.roll, check.roll_at)
     net = _roll(fight, me, Roll.CHECK, check.name, check.roll.text, dice, scoring, check.hidden)
     fight.note(Checked(me, net, check.needs, check.hidden))
     if net >= check.needs:

@@ -105,16 +105,14 @@ class Casting(Ability):
         return Effect.model_validate(table, context=Vocabulary(Stat.words(), ()))
 
     @model_validator(mode="after")
-    def _has_one_target(self) -> Self:
+    def _is_sound(self) -> Self:
         if not (self.has("damage", "heal") or self.delay or self.stun or self.haste or self.effect):
             raise AffrayError(
                 f"{self.name} does nothing",
                 "Give it damage, heal, delay, stun, haste or an effect.",
             )
-        if self.effect and self.effect.on not in (
-            Bearer.SELF,
-            Bearer.ENEMY if self.is_hostile else Bearer.ALLY,
-        ):
+        bearer = Bearer.ENEMY if self.is_hostile else Bearer.ALLY
+        if self.effect and self.effect.on not in (Bearer.SELF, bearer):
             raise AffrayError(
                 f"{self.name} falls on {self.on}", "Make the two agree.", path=("effect", "on")
             )

@@ -38,10 +38,8 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
             best = better(best, Option(Action(Verb.USE, item, target), worth))
     turn_worth = max(best.worth, TENTHS // 2)
     for item, casting in enumerate(me.sheet.castings):
-        action, target = (
-            Action(Verb.CAST, item),
-            usual_target(fight, me, casting.aim, casting.reach, focus),
-        )
+        action = Action(Verb.CAST, item)
+        target = usual_target(fight, me, casting.aim, casting.reach, focus)
         if target != NOBODY and not refusal(fight, me, action):
             worth = _casting_worth(fight, me, casting, target, turn_worth)
             best = better(best, Option(aimed(action, casting.aim, target), worth))
@@ -86,9 +84,8 @@ def _casting_worth(fight: Fight, me: Fighter, casting: Casting, target: int, tur
     for other in fight.fighters:
         if not falls_on(me, casting, target, other):
             continue
-        harm = (
-            turn * casting.delay // other.speed + turn * min(casting.stun, rules.die) // rules.die
-        )
+        harm = turn * casting.delay // other.speed
+        harm += turn * min(casting.stun, rules.die) // rules.die
         harm -= turn * casting.haste * period_of(rules, me, casting) // (other.speed * other.speed)
         if casting.hurts:
             harm += _levels(rules, casting.damage.value(me.stats) * TENTHS, other)

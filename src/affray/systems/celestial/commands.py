@@ -27,17 +27,8 @@ def name_of(me: Fighter, action: Action) -> str:
 
 _BURN = Amount("N", "burn", fills="spend")
 _MOVE = (Direction(), Target("FIGHTER"), Amount("DISTANCE"), Amount("1", "burn", fills="spend"))
-_EFFECT = Item(
-    "EFFECT",
-    "channel",
-    listed_under("channels"),
-    optional=True,
-)
-_TALENT = Item(
-    "TALENT",
-    "talent with a cost",
-    listed_under("talents", lambda talent: talent.is_action),
-)
+_EFFECT = Item("EFFECT", "channel", listed_under("channels"), optional=True)
+_TALENT = Item("TALENT", "talent with a cost", listed_under("talents", lambda each: each.is_action))
 
 COMMANDS = (
     Command(Verb.HALF_MOVE, "half-move", _MOVE, "Move half of one's movement; burn to go further."),

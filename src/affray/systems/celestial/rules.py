@@ -222,8 +222,9 @@ def apply(fight: Fight, me: Fighter, action: Action) -> None:
             fight.note(Channelled(me, me.sheet.channels[action.item].name))
             _set_off(fight, me, me.sheet.channels[action.item], target, landed)
         case Verb.USE if not fight.over:
-            _set_off(fight, me, me.sheet.talents[action.item], target, landed)
-            if me.sheet.talents[action.item].order == When.LAST:
+            talent = me.sheet.talents[action.item]
+            _set_off(fight, me, talent, target, landed)
+            if talent.order == When.LAST:
                 fight.end_turn()
     if ap_left(fight, me) < me.kit.cheapest:
         fight.end_turn()

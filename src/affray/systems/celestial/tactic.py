@@ -62,7 +62,7 @@ def _best_use(fight: Fight, me: Fighter, ap: int, closer: int, focus: int) -> Op
     """The best thing to spend `ap` on, if every enemy were so much closer."""
     best = Option(Action(Verb.END), 0)
     talents, channels = len(me.sheet.talents), len(me.sheet.channels)
-    for index in range(-2, talents + channels):
+    for index in range(-2, talents + channels):  # both attacks, the talents, then the channels
         if index < 0:
             action = Action(Verb.ATTACK if index == -1 else Verb.POWERFUL_ATTACK)
         elif index >= talents:

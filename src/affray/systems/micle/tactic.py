@@ -58,13 +58,13 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
 
 def _would_waste(fight: Fight, me: Fighter, shot: Option, wished: Action) -> bool:
     """Whether a shot on the way does nothing, or burns what the real attack will need."""
+    if shot.worth <= HOPELESS:
+        return True
     if wished.verb != Verb.USE or shot.action.verb != Verb.BLAST:
-        return shot.worth <= HOPELESS
+        return False
     technique = me.sheet.techniques[wished.item]
     spare = me.pools[technique.pool].left - technique.drain
-    return shot.worth <= HOPELESS or (
-        technique.pool == Drain.ENERGY and spare < fight.rules.basic_drain
-    )
+    return technique.pool == Drain.ENERGY and spare < fight.rules.basic_drain
 
 
 def settle(fight: Fight, target: Fighter) -> None:
@@ -175,7 +175,7 @@ def _approach(fight: Fight, me: Fighter, attack: Action) -> Action:
     if aim(me, attack) != Aim.ENEMY:
         return best
     gap = distance(me, fight.fighters[attack.target]) - reach_of(me, attack)
-    for item in range(-1, len(me.sheet.techniques)):
+    for item in range(-1, len(me.sheet.techniques)):  # a walk, then each technique
         if item >= 0 and me.sheet.techniques[item].kind != Kind.MOVEMENT:
             continue
         action = Action(Verb.MOVE if item < 0 else Verb.DASH, max(0, item), attack.target)
@@ -191,7 +191,8 @@ def _best_answer(fight: Fight, me: Fighter) -> Action:
     for index in range(1, len(me.waiting)):
         if me.waiting[index].damage > me.waiting[hardest].damage:
             hardest = index
-    attack, which = me.waiting[hardest], hardest + 1 if hardest else 0
+    attack = me.waiting[hardest]
+    which = hardest + 1 if hardest else 0  # the first needs no number
     best = Action(Verb.DODGE, amount=which)
     if answer_refusal(fight, me, best):
         best = Action(Verb.TAKE, amount=which)

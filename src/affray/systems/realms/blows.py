@@ -98,7 +98,8 @@ def can_parry(fight: Fight, me: Fighter) -> bool:
 @out_of_line
 def land(fight: Fight, blow: Blow) -> None:
     me, target = fight.fighters[blow.attacker], fight.fighters[blow.target]
-    _start_effect(fight, blow, hit=blow.harmless or _damage(fight, me, target, blow))
+    hit = blow.harmless or _damage(fight, me, target, blow)
+    _start_effect(fight, blow, hit)
 
 
 def _start_effect(fight: Fight, blow: Blow, hit: bool) -> None:

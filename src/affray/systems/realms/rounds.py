@@ -7,7 +7,7 @@ from affray.systems.realms.events import GainedFortitude, HasOpening, RolledFirs
 from affray.systems.realms.models import group
 from affray.systems.realms.negotiations import negotiate
 from affray.systems.realms.settings import GroupDefense
-from affray.systems.realms.state import Blow, Fight, Fighter, Kind, Roll
+from affray.systems.realms.state import Blow, Fight, Fighter, Kind, Pile, Roll
 from affray.systems.realms.terms import Spend, Stat
 
 _INITIATOR = 10 * limits.NUMBER  # above any roll
@@ -40,14 +40,21 @@ def end_round(fight: Fight) -> None:
     while fight.piles and not fight.over:
         pile = fight.piles.pop(0)
         if fight.rules.group_defense == GroupDefense.EACH_DEFENDER:
-            attacker = fight.fighters[pile.attacker]
-            for other in fight.fighters:
-                if other.standing and other.side == fight.fighters[pile.target].side:
-                    defence = roll_defence(
-                        fight, other, attacker, Blow(Kind.WEAPON, attacker.id, other.id)
-                    )
-                    pile = pile._replace(defence=pile.defence + defence)
+            pile = pile._replace(defence=pile.defence + _roll_every_defence(fight, pile))
         group.land(fight, pile)
+    _age_openings(fight)
+
+
+def _roll_every_defence(fight: Fight, pile: Pile) -> int:
+    attacker, total = fight.fighters[pile.attacker], 0
+    for other in fight.fighters:
+        if other.standing and other.side == fight.fighters[pile.target].side:
+            total += roll_defence(fight, other, attacker, Blow(Kind.WEAPON, attacker.id, other.id))
+    return total
+
+
+def _age_openings(fight: Fight) -> None:
+    """Those that could be taken in this round lapse, and those that were left in it ripen."""
     for index in range(len(fight.openings) - 1, -1, -1):
         if fight.openings[index].ripe:
             fight.openings.pop(index)

@@ -58,9 +58,8 @@ def setup_time(rules: Settings, me: Fighter, action: Action) -> int:
 
 def extra_slots(rules: Settings, me: Fighter, action: Action) -> int:
     """Beyond the one that the turn has taken."""
-    return setup_time(rules, me, action) + (
-        rules.force_slots if uses(action, SkillName.FORCE) else 0
-    )
+    force = rules.force_slots if uses(action, SkillName.FORCE) else 0
+    return setup_time(rules, me, action) + force
 
 
 def refusal(fight: Fight, me: Fighter, action: Action) -> str:

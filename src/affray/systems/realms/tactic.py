@@ -53,16 +53,16 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Option:
         forced = _weigh(fight, me, Action(Verb.USE, SkillName.FORCE), swing._replace(force=True))
         best = forced if forced.worth >= max(best.worth, HOPELESS + 1) else best
     if me.kit.can_banter:
-        best = better(
-            best, _weigh(fight, me, Action(Verb.BANTER), swing._replace(kind=Kind.BANTER))
-        )
+        banter = _weigh(fight, me, Action(Verb.BANTER), swing._replace(kind=Kind.BANTER))
+        best = better(best, banter)
     turn_worth = best.worth
     for item, spell in enumerate(me.sheet.spells):
         if knows(me, spell):
             best = better(best, _weigh_spell(fight, me, item, focus, turn_worth))
-    lasts = foe.health * TENTHS > _DECIDER_GAIN * best.worth > _DECIDER_GAIN * HOPELESS
-    if lasts and not refusal(fight, me, Action(Verb.USE, SkillName.DECIDER)):
-        return Option(Action(Verb.USE, SkillName.DECIDER, foe.id), best.worth)
+    lasts = foe.health * TENTHS > _DECIDER_GAIN * best.worth
+    decide = Action(Verb.USE, SkillName.DECIDER)
+    if best.worth > HOPELESS and lasts and not refusal(fight, me, decide):
+        return Option(decide._replace(target=foe.id), best.worth)
     return best
 
 
@@ -114,10 +114,8 @@ def _blow_worth(fight: Fight, me: Fighter, blow: Blow, harm: int) -> int:
         harm = harm * target.health // max(1, target.pools[Spend.RESOLVE].left)
     if not models.has_hit_roll(rules, blow):
         return harm
-    ours = hitter(rules, me, blow)
-    return (
-        harm * _chance_above(ours.sides, ours.bonus, avoider(rules, target, blow).sides) // _PERCENT
-    )
+    ours, theirs = hitter(rules, me, blow), avoider(rules, target, blow)
+    return harm * _chance_above(ours.sides, ours.bonus, theirs.sides) // _PERCENT
 
 
 def _for_each_slot(fight: Fight, me: Fighter, action: Action, worth: int) -> int:
@@ -132,9 +130,8 @@ def _weigh(fight: Fight, me: Fighter, action: Action, blow: Blow) -> Option:
         return Option(action, 0)
     worth = _blow_worth(fight, me, blow, _harm(fight, blow))
     least = HOPELESS + 1 if worth else HOPELESS
-    return Option(
-        action._replace(target=blow.target), max(least, _for_each_slot(fight, me, action, worth))
-    )
+    worth = max(least, _for_each_slot(fight, me, action, worth))
+    return Option(action._replace(target=blow.target), worth)
 
 
 def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: int) -> Option:

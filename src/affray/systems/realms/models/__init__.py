@@ -13,8 +13,10 @@ def model_for(rules: Settings, blow: Blow) -> Model:
 
 def has_hit_roll(rules: Settings, blow: Blow) -> bool:
     """Elsewhere the model's own comparison decides the hit, if there is anything to compare."""
-    if blow.kind == Kind.BANTER or blow.harmless:
-        return blow.harmless
+    if blow.harmless:
+        return True
+    if blow.kind == Kind.BANTER:
+        return False
     return rules.always_roll_hit or rules.damage_model in (Model.ADDITIVE, Model.MULTIPLICATIVE)
 
 
