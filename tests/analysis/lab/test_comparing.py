@@ -58,6 +58,11 @@ def test_roster_needs_no_sides_and_a_cycle_is_found():
     assert "A cycle: A beats B beats C beats A." in str(matchups)
 
 
+def test_roster_may_spell_its_one_side_in_two_ways():
+    roster = micle_tables({"side": "Red Team"}, {"side": "red_team"})
+    assert len(affray.matchups(roster, fights=10).pairings) == 1
+
+
 def test_cycle_may_be_long_but_needs_clear_wins():
     def won(one, other, share):
         return Pairing(one, other, share, 1 - share, share, share, 0.01)
@@ -86,6 +91,7 @@ def test_search_finds_the_build_that_trying_every_one_finds():
         (50, "speed=1..9,power=1..9", "between 2 and 18"),
         (50, "sped,power", "Did you mean 'speed'"),
         (50, "speed,speed", "each stat once"),
+        (20, {"speed": range(0, 21, 10), "power": range(21)}, "takes no step"),
     ],
 )
 def test_bad_budget_is_refused(budget, spend, message):

@@ -26,6 +26,11 @@ def test_vary_takes_a_range_a_list_or_a_settings_own_options():
     ]  # fmt: skip
 
 
+def test_text_in_a_mapping_is_read_as_vary_reads_it_and_not_letter_by_letter():
+    assert values({"Kai.speed": "30"}) == [[30]]
+    assert values({"Kai.speed": "29..30"}) == [[29], [30]]
+
+
 @pytest.mark.parametrize(
     ("vary", "chances"),
     [

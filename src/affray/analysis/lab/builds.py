@@ -32,6 +32,9 @@ class Build:
 def read_spending(stats: Iterable[str] | Mapping[str, range], budget: int) -> dict[str, range]:
     """Each is `STAT`, from 0 up, or `STAT=LOW..HIGH`."""
     if isinstance(stats, Mapping):
+        if any(span.step != 1 for span in stats.values()):
+            cause = "points are spent one at a time, so a range takes no step"
+            raise AffrayError(cause, "Write it like range(10, 51).", place="--spend")
         stats = [f"{stat}={span.start}..{span.stop - 1}" for stat, span in stats.items()]
     stats = [stats] if isinstance(stats, str) else stats
     ranges: dict[str, range] = {}

@@ -14,6 +14,7 @@ from affray.encounter.loading import build
 from affray.encounter.overrides import Override
 from affray.encounter.writing import Tables, tables_of
 from affray.errors import AffrayError
+from affray.words import fold
 
 _MOST_FIGHTERS = 60
 _CLEAR_LEAD = 2 * POINT  # over an even score, beyond its interval
@@ -56,7 +57,7 @@ def as_roster(document: Document, overrides: Sequence[Override]) -> Encounter:
     files = [deepcopy(each) for each in (*document.included, document)]
     listed = [each for file in files if isinstance(each := file.tables.get("fighters"), list)]
     tables = [table for each in listed for table in each if isinstance(table, dict)]
-    sides = {str(table.get("side")).lower() for table in tables}
+    sides = {fold(str(table.get("side"))) for table in tables}
     if len(sides) < 2 or any("side" not in table for table in tables):
         for number, table in enumerate(tables):
             table["side"] = f"side {number}"

@@ -23,7 +23,7 @@ _SPAN = re.compile(r"(-?[0-9]{1,12}) *(?:\.\.\.?|…) *(-?[0-9]{1,12})(?: *: *([
 
 def read_axes(encounter: Encounter, vary: Varying) -> Axes:
     if isinstance(vary, Mapping):
-        pairs = [(path, _listed(values)) for path, values in vary.items()]
+        pairs = [(path, _listed(encounter, path, values)) for path, values in vary.items()]
     else:
         pairs = [_axis(encounter, text) for text in ([vary] if isinstance(vary, str) else vary)]
     for path, values in pairs:
@@ -54,7 +54,9 @@ def is_allowed(encounter: Encounter, values: Values) -> bool:
     return True
 
 
-def _listed(values: Iterable[object]) -> Sequence[object]:
+def _listed(encounter: Encounter, path: str, values: Iterable[object]) -> Sequence[object]:
+    if isinstance(values, str):  # which would otherwise be tried letter by letter
+        return _read_values(encounter, path, plain(values).strip())
     return values if isinstance(values, range) else list(islice(values, _MOST_VALUES + 1))
 
 
@@ -62,17 +64,21 @@ def _axis(encounter: Encounter, text: str) -> tuple[str, Sequence[object]]:
     """`PATH=LOW..HIGH`, with `:STEP` perhaps; `PATH=a,b,c`; or a setting, for its options."""
     words = re.fullmatch(r"(?s)(.[^=]*)(?:=(.*))?", plain(text))  # = may start a name
     path, given = (part.strip() for part in words.groups("")) if words else (text, "")
+    return path, _read_values(encounter, path, given)
+
+
+def _read_values(encounter: Encounter, path: str, given: str) -> Sequence[object]:
     if span := _SPAN.fullmatch(given):
-        return path, range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
+        return range(int(span[1]), int(span[2]) + 1, int(span[3] or 1))
     if ".." in given:
         raise AffrayError("a range runs between whole numbers", _EXAMPLE, place=f"--vary {path}")
     if given:
-        return path, [read_value(each.strip()) for each in re.split(r",(?![^(\[{]*[)\]}])", given)]
+        return [read_value(each.strip()) for each in re.split(r",(?![^(\[{]*[)\]}])", given)]
     settings = settings_in(encounter)
     options = {f"rules.{name}": options_of(value) for name, value in settings.items()}
     options["rules.first_side"] = list(encounter.sides)
     if options.get(fold(path)):
-        return path, options[fold(path)]
+        return options[fold(path)]
     close = suggest(path, (name for name, values in options.items() if values))
     fix = close if close.startswith("Did") else _EXAMPLE
     raise AffrayError("there are no values to try", fix, place=f"--vary {path}")
