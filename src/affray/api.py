@@ -19,7 +19,7 @@ from affray.encounter.loading import Source, load, loaded, system_called
 from affray.encounter.python_rules import read_system
 from affray.encounter.registry import find_example, find_system, system_names
 from affray.encounter.sheets import SUFFIXES
-from affray.engine.keys import read_effort, read_option
+from affray.engine.keys import read_effort, read_option, read_seed
 from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.fight import Fight, record_of
@@ -105,7 +105,7 @@ def roll(expression: str, *, dice: Faces | None = None, seed: int | None = None)
 
 
 def roll_each(expressions: Iterable[str], dice: Faces | None, seed: int | None) -> list[DiceRoll]:
-    source = RecordedDice(secret_from(seed), ("next",))
+    source = RecordedDice(secret_from(read_seed(seed)), ("next",))
     source.announce(0, 0)
     with source.exactly(None if dice is None else read_faces(dice)):
         return [rolled(read_expression(text), Roller(source)) for text in expressions]
@@ -116,7 +116,7 @@ def roll_odds(expression: str, *, seed: int | None = None) -> DiceOdds:
     from affray.dice.distribution import distribution
 
     parsed = read_expression(expression)
-    found = distribution(parsed, seed or 0)
+    found = distribution(parsed, read_seed(seed) or 0)
     return odds_of(parsed, found.chances, found.samples, found.explosions)
 
 

@@ -185,3 +185,10 @@ def test_several_expressions_plot_together(tmp_path, name, start):
     drawn = (tmp_path / name).read_bytes()
     assert drawn.startswith(start)
     assert name == "a.png" or b"2d10 [&lt;b&gt;]" in drawn
+
+
+@pytest.mark.parametrize("verb", [affray.roll, affray.roll_odds])
+def test_seed_of_a_roll_is_checked_as_any_other_is(verb):
+    assert verb("9d100", seed="7") == verb("9d100", seed=7)
+    with pytest.raises(affray.AffrayError, match="not a whole number"):
+        verb("d6", seed=1.5)

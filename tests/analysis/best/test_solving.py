@@ -184,6 +184,11 @@ def test_refusals(source, options, said):
     assert said in str(caught.value)
 
 
+def test_side_that_is_named_by_a_number_can_be_held_to_its_tactics():
+    tables = micle_tables({"side": "1"}, {"side": "2"}) | {"rules": {"max_rounds": 1}}
+    assert affray.solve(tables, against=2).against == "2"
+
+
 def test_lab_solves_each_variant_or_says_that_it_cannot():
     swept = affray.sweep("celestial:gambit", {"Isolde.health": [12, 16]}, set=BOTH_BEST)
     assert swept.points[1].odds.wins == pytest.approx(affray.solve("celestial:gambit").wins)

@@ -103,11 +103,13 @@ def study(encounter: Encounter, against: str | None, method: Method, progress: P
 
 
 def _side_called(encounter: Encounter, name: str | None) -> int:
-    names = [fold(side) for side in encounter.sides]
-    if name is not None and fold(str(name)) not in names:
+    if name is None:
+        return NOBODY
+    names, sought = [fold(side) for side in encounter.sides], fold(str(name))
+    if sought not in names:
         cause = f"there is no side called {quoted(name)}"
         raise AffrayError(cause, suggest(str(name), encounter.sides), place="against")
-    return NOBODY if name is None else names.index(fold(name))
+    return names.index(sought)
 
 
 def _habits(fight: AnyFight, solved: Solved) -> list[Habit]:
