@@ -46,7 +46,7 @@ def expectiminimax(fight, held, known):
 
 def tiny_fights(system):
     """Seeded duels, close together and badly wounded, that are small enough for the slow way."""
-    for sample in random_samples(find_system(system), seed=7, at_least=120):
+    for sample in random_samples(find_system(system), seed=7, at_least=200):
         first, second = sample.tables["fighters"][:2]
         rules = sample.tables["rules"] | {"max_rounds": 1 + sample.seed % 3, "line_margin": 0}
         near = [first | {"position": 0, "tactics": []}, second | {"position": 0, "tactics": []}]
@@ -67,13 +67,15 @@ def tiny_fights(system):
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_solve_equals_a_slow_expectiminimax(system):
     values = set()
-    for _, encounter in zip(range(10), tiny_fights(system), strict=False):
+    for count, encounter in enumerate(tiny_fights(system), 1):
         for held, against in ((-1, None), (1, encounter.sides[1])):
             expected = expectiminimax(opening_of(encounter, DiceSource()), held, {})
             solved = affray.solve(encounter, against=against)
             assert solved.value == pytest.approx(expected, abs=1e-9)
             assert sum(solved.wins.values()) + solved.draw == pytest.approx(1)
             values.add(round(expected, 6))
+        if count >= 10 and len(values - {-1, 0, 1}) >= 4:  # enough in which the dice matter
+            break
     assert len(values - {-1, 0, 1}) >= 4
 
 
