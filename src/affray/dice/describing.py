@@ -28,6 +28,7 @@ _SIGNS = {
     "<=": "is at most",
     "=": "equals",
 }
+_BEYOND = {"=": "", ">=": " or more", "<=": " or less"}
 _CALLS = {
     "": "({})",
     "-": "negative {}",
@@ -87,7 +88,7 @@ def _throw(throw: Throw) -> str:
 
 
 def _faces(test: Test) -> str:
-    return f"{test.number}{ {'=': '', '>=': ' or more', '<=': ' or less'}[test.sign] }"
+    return f"{test.number}{_BEYOND[test.sign]}"
 
 
 def _modifier(modifier: Modifier) -> str:

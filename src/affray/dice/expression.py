@@ -8,6 +8,7 @@ from math import ceil, floor
 from typing import Any
 
 from affray import limits
+from affray.dice.formula import Op, Ratio, of_one
 from affray.dice.parsing import within
 from affray.errors import AffrayError
 
@@ -164,8 +165,8 @@ def _divide(top: Value, bottom: Value) -> Value:
 
 
 def _round(value: Value) -> int:
-    """Halves go away from zero."""
-    return floor(value + Fraction(1, 2)) if value > 0 else ceil(value - Fraction(1, 2))
+    """As formulas do it. Python's own would send halves to the even number."""
+    return of_one(Op.ROUND, Ratio(value.numerator, value.denominator)).top
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {

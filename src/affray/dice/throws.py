@@ -61,9 +61,8 @@ class _Fate:
             faces = [face for face in self.faces if modifier.once or face not in modifier.test]
             self._again[step] = self.fresh(step + 1, faces)
         elif modifier.compound:
-            self._again[step] = _Fate(self.sums, self.faces, (), int, self.sums.add)._run(
-                modifier, 0
-            )
+            unmodified = _Fate(self.sums, self.faces, (), int, self.sums.add)
+            self._again[step] = unmodified._run(modifier, 0)
         else:
             self._again[step] = self._run(modifier, step + 1)
         return self._again[step]
@@ -84,9 +83,8 @@ def throw_chances(sums: Arithmetic, throw: Throw, dice: int, faces: range) -> Ch
     before = list(takewhile(lambda each: not isinstance(each, Keep), throw.modifiers))
     after = throw.modifiers[len(before) :]
     if not after:
-        return sums.repeat(
-            sums.add, _Fate(sums, faces, before, throw.score, sums.add).fresh(), dice, 0
-        )
+        score = _Fate(sums, faces, before, throw.score, sums.add).fresh()
+        return sums.repeat(sums.add, score, dice, 0)
 
     keeps = list(takewhile(lambda each: isinstance(each, Keep), after))
     clamps = [each for each in after[len(keeps) :] if isinstance(each, Clamp)]
@@ -118,9 +116,8 @@ def _hand_by_hand(
 ) -> Chances:
     """The slow way, which suits any modifiers in any order."""
     join = partial(join_hands, sums)
-    hands = sums.repeat(
-        join, _Fate(sums, faces, before, lambda face: (face,), join).fresh(), dice, ()
-    )
+    of_one_die = _Fate(sums, faces, before, lambda face: (face,), join).fresh()
+    hands = sums.repeat(join, of_one_die, dice, ())
     for modifier in throw.modifiers[len(before) :]:
         if isinstance(modifier, Keep):
             hands = keep_in_hands(sums, hands, modifier)
@@ -158,10 +155,8 @@ def _kept_sum(
             for count in range(full - dealt if is_last else 0, full - dealt + 1):
                 chance = counts[count] if dealt + count < full else counts[count:].sum()
                 shift = max(0, dealt + count - max(dealt, window.start)) * (scores[face] - least)
-                grown[dealt + count, :, shift:] += table[dealt, :, : width - shift] * [
-                    [chance],
-                    [1],
-                ]
+                weights = [[chance], [1]]
+                grown[dealt + count, :, shift:] += table[dealt, :, : width - shift] * weights
         table = grown
         table[:, 1] = np.minimum(table[:, 1], 1)
     return from_arrays(least * len(window), *table[full])
