@@ -34,9 +34,7 @@ class Document:
     text: str = ""
     included: tuple["Document", ...] = ()
     game: "Document | None" = None  # the file that its game came from
-    elsewhere: Mapping[KeyPath, str] = field(
-        default_factory=dict
-    )  # the places of a roster's values
+    elsewhere: Mapping[KeyPath, str] = field(default_factory=dict)  # a roster's cells
 
     def place(self, path: KeyPath) -> str:
         """The file, and the line of the value at `path` or of the nearest table around it."""

@@ -27,9 +27,8 @@ def edited_text(file: Path, values: Mapping[str, object]) -> str:
     try:
         text = _edit(own, _whole_lists(own, overrides, tables_of(meant)["rules"]))
         again = document_from(_parsed(text), own.name)
-        if tables_of(
-            build(with_its_files(again, file.parent), system=system_of(meant))
-        ) == tables_of(meant):
+        reloaded = build(with_its_files(again, file.parent), system=system_of(meant))
+        if tables_of(reloaded) == tables_of(meant):
             return text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text
     except (ValueError, TypeError):
         pass
@@ -49,12 +48,9 @@ def _whole_lists(
         owner, _, rest = fold(override.path).partition(".")
         name = rest.partition(".")[0]
         is_item = owner == "rules" and isinstance(settings.get(name), list)
-        is_unwritten = is_item and name not in document.tables.get("rules", {})
-        whole.append(
-            replace(override, path=f"rules.{name}", value=settings[name])
-            if is_unwritten
-            else override
-        )
+        if is_item and name not in document.tables.get("rules", {}):
+            override = replace(override, path=f"rules.{name}", value=settings[name])
+        whole.append(override)
     return whole
 
 
@@ -66,9 +62,9 @@ def _edit(document: Document, overrides: Sequence[Override]) -> str:
     after, as_json = changed_tables(document, overrides), is_json(document.text)
     written = json.loads(document.text) if as_json else tomlkit.parse(document.text)
     _patch(written, document.tables, after)
-    return (
-        json.dumps(written, indent=2, ensure_ascii=False) + "\n" if as_json else written.as_string()
-    )
+    if as_json:
+        return json.dumps(written, indent=2, ensure_ascii=False) + "\n"
+    return str(written.as_string())
 
 
 def _patch(written: Any, before: Any, after: Any) -> None:

@@ -151,14 +151,8 @@ def build(
         with entry.checking():
             me = enlist(fight, sheet, list(sides).index(fold(sheet.side)), Tactics())
         start_worn(entry, me)
-        for path, formula in sheet.find_all(Formula):
-            with entry.checking(*path):
-                formula.value(me.stats)
-        for path, effect in sheet.find_all(Effect):
-            with entry.checking(*path, "name"):
-                if fold(effect.name) in system.effects:
-                    cause = f"the rules have an effect of their own called '{effect.name}'"
-                    raise AffrayError(cause, "Give this one another name.")
+        _try_formulas(entry, sheet, me.stats)
+        _check_effect_names(entry, sheet, system)
     effects = {effect.name: None for sheet in sheets for _, effect in sheet.find_all(Effect)}
     for entry, me in zip(entries, fight.fighters, strict=True):
         with entry.checking("tactics"):
@@ -210,6 +204,21 @@ def _check_names(entries: list[Entry], sheets: list[Sheet]) -> None:
                     "Rename one, or list one with count = 2.",
                 )
         seen.add(fold(sheet.name))
+
+
+def _try_formulas(entry: Entry, sheet: Sheet, stats: Sequence[int]) -> None:
+    """Now, while a division by zero can still be given its line."""
+    for path, formula in sheet.find_all(Formula):
+        with entry.checking(*path):
+            formula.value(stats)
+
+
+def _check_effect_names(entry: Entry, sheet: Sheet, system: System) -> None:
+    for path, effect in sheet.find_all(Effect):
+        with entry.checking(*path, "name"):
+            if fold(effect.name) in system.effects:
+                cause = f"the rules have an effect of their own called '{effect.name}'"
+                raise AffrayError(cause, "Give this one another name.")
 
 
 def _sides(sheets: list[Sheet]) -> dict[str, str]:

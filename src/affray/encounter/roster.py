@@ -115,7 +115,7 @@ def _copies(entry: Entry, so_far: int) -> list[Entry]:
     count = read_number(entry.table.pop("count", 1), low=0)
     _within_limit(so_far + count)
     if count == 1 or not entry.group:
-        return [entry][:count]
+        return [entry] if count else []
     if count * _values_in(entry.table) > _MOST_COPIED:
         cause = f"{count} such sheets are past the limit of {_MOST_COPIED:,} copied values"
         raise AffrayError(cause, "Use fewer, or a shorter sheet.")

@@ -71,11 +71,10 @@ def _readings(words: Sequence[str], keys: dict[str, Holds]) -> Iterator[Column]:
         path: KeyPath = (key,)
         rest = words[count:]
         if holds.is_list and rest:
-            number = rest[0] if rest[0].isdecimal() else "1"
+            number, rest = (rest[0], rest[1:]) if rest[0].isdecimal() else ("1", rest)
             if len(number) > 2 or not 1 <= int(number) <= _MOST_ITEMS:
                 continue
-            path, rest = (key, int(number) - 1), rest[rest[0] == number :]
-            holds = holds._replace(is_list=False)
+            path, holds = (key, int(number) - 1), holds._replace(is_list=False)
         if not rest and (holds.is_list or len(path) > 1 or "_".join(words) == key):
             yield Column(path, holds)
         elif rest and holds.is_free_table:

@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from itertools import islice
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from affray.words import fold
 _MOST_UNPACKED = 10 * limits.FILE_BYTES
 _MOST_CELLS, _MOST_ROWS, _MOST_IN_A_ROW = 2_000_000, 10_000, 1_000
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_ADDRESSED = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*[^/]>')
 _UNWORKED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv, with no password."
 
@@ -130,29 +132,38 @@ def _expect_readable(archive: zipfile.ZipFile) -> None:
 
 
 def _extent(xml: bytes) -> tuple[int, int]:
+    """The farthest row and the farthest column, whichever kind of file it is from."""
     rows = columns = 0
-    for letters, row in re.findall(
-        rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,9})"[^>]*[^/]>', xml
-    ):
-        place = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
-        rows, columns = max(rows, int(row)), max(columns, place)
+    for row, column in chain(_addressed_cells(xml), _unaddressed_cells(xml), _ods_cells(xml)):
+        rows, columns = max(rows, row), max(columns, column)
+    return rows, columns
+
+
+def _addressed_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    for letters, row in _ADDRESSED.findall(xml):
+        column = sum((letter - 64) * 26**power for power, letter in enumerate(letters[::-1]))
+        yield int(row), column
+
+
+def _unaddressed_cells(xml: bytes) -> Iterator[tuple[int, int]]:
+    """In an .xlsx file, a row or a cell with no address follows the last."""
     row = 0
-    for part in re.split(rb"<(?:\w+:)?row\b", xml)[1:]:  # a cell with no address follows the last
+    for part in re.split(rb"<(?:\w+:)?row\b", xml)[1:]:
         said = re.match(rb'[^>]*\br="(\d{1,12})"', part)
         row = int(said[1]) if said else row + 1
         if cells := re.findall(rb'<(?:\w+:)?c\b(?![^<>]*\br="[A-Z]{1,3}\d{1,9}")', part):
-            rows, columns = max(rows, row), max(columns, len(cells))
+            yield row, len(cells)
+
+
+def _ods_cells(xml: bytes) -> Iterator[tuple[int, int]]:
     row = 0
-    for part in xml.split(b"<table:table-row")[
-        1:
-    ]:  # of an .ods file, which says how often to repeat
+    for part in xml.split(b"<table:table-row")[1:]:
         head, *cells = re.split(rb"<table:(?:covered-)?table-cell", part)
         row, column = row + _repeats(head, b"rows"), 0
         for cell in cells:
             column += _repeats(cell, b"columns")
             if b"value-type" in cell:
-                rows, columns = max(rows, row), max(columns, column)
-    return rows, columns
+                yield row, column
 
 
 def _repeats(tag: bytes, what: bytes) -> int:

@@ -23,9 +23,8 @@ def with_rows(document: Document, rows: list[Row]) -> Document:
     by_name = {fold(str(row.table["name"])): row for row in rows}
     fighters, places = [], dict[KeyPath, str]()
     for index, own in enumerate(listed):
-        with Entry(document, ("fighters", index), "", own).checking(
-            "like" if "like" in own else "name"
-        ):
+        entry = Entry(document, ("fighters", index), "", own)
+        with entry.checking("like" if "like" in own else "name"):
             row = _row_for(own, by_name)
         picker = "like" if "like" in own or not row.table else "name"
         own = {key: value for key, value in own.items() if key != picker}

@@ -16,6 +16,7 @@ from affray.errors import AffrayError, KeyPath, Notice
 from affray.words import fold, listing, quoted
 
 _SUMS = ("total", "totals", "sum", "average")
+_SYSTEM_LINE = re.compile(r'(?i)\bsystem\s*[:=]\s*"?([\w-]+)')
 
 
 @dataclass
@@ -62,8 +63,8 @@ class Spreadsheet:
         for grid in self.grids:
             above, (headings, *below) = grid.rows[: grid.header], grid.rows[grid.header :]
             for row in above:
-                said = re.search(r"(?i)\bsystem\s*[:=]\s*\"?([\w-]+)", " ".join(map(str, row)))
-                yield from [fold(said[1])] if said else []
+                if said := _SYSTEM_LINE.search(" ".join(map(str, row))):
+                    yield fold(said[1])
             for index in (i for i, each in enumerate(headings) if fold(str(each)) == "system"):
                 yield from {fold(str(c)) for row in below for c in row[index:][:1]} - {"", "system"}
 
@@ -84,10 +85,9 @@ class Spreadsheet:
 
     def rows(self, system: System) -> list[Row]:
         with _at(self.name):
-            for name in set(self._systems_named()) - {fold(system.name)}:
-                raise AffrayError(
-                    f"these fighters are for {name}", f"Use a roster for {system.name}."
-                )
+            if others := set(self._systems_named()) - {fold(system.name)}:
+                cause = f"these fighters are for {min(others)}"
+                raise AffrayError(cause, f"Use a roster for {system.name}.")
         rows = [row for grid in self.grids for row in self._rows_in(grid, system)]
         seen: dict[str, Row] = {}
         for row in rows:
@@ -101,11 +101,8 @@ class Spreadsheet:
 
     def _rows_in(self, grid: Grid, system: System) -> Iterator[Row]:
         """Headings hold until there are others."""
-        sheet, notes, labels = (
-            ", ".join(filter(None, [self.name, grid.title])),
-            dict[int, str](),
-            [],
-        )
+        sheet = ", ".join(filter(None, [self.name, grid.title]))
+        notes, labels = dict[int, str](), list[str]()
         headings, columns = list[str](), dict[int, Column]()
         for number, cells in enumerate(grid.rows[grid.header :], (grid.header or 0) + 1):
             place = f"{sheet}, row {number}"
@@ -118,9 +115,11 @@ class Spreadsheet:
             filled = (i for i, cell in enumerate(cells) if str(cell).strip() and i not in columns)
             notes |= {i: headings[i] for i in filled}
             name = str(row.table.get("name", ""))
+            if name.startswith("#"):
+                continue
             if row.table.keys() == {"name"} or fold(name) in _SUMS:
-                labels += [f"row {number} {quoted(name)}"] * (not name.startswith("#"))
-            elif row.table and not name.startswith("#"):
+                labels.append(f"row {number} {quoted(name)}")
+            elif row.table:
                 yield _finished(row)
         said = [f"{column_name(i)} {quoted(text)}" for i, text in notes.items() if text[:1] != "#"]
         if said or labels:
@@ -131,10 +130,11 @@ class Spreadsheet:
 
 def _row(cells: list[object], columns: dict[int, Column], width: int, place: str) -> Row:
     row = Row(places={(): place})
-    for index in (i for i in range(width, len(cells)) if str(cells[i]).strip()):
-        fix = "Give it one. In a .csv file, put a cell with a comma in quotes."
-        where = f"{place}, column {column_name(index)}"
-        raise AffrayError(f"{quoted(cells[index])} has no heading", fix, place=where)
+    for index in range(width, len(cells)):
+        if str(cells[index]).strip():
+            fix = "Give it one. In a .csv file, put a cell with a comma in quotes."
+            where = f"{place}, column {column_name(index)}"
+            raise AffrayError(f"{quoted(cells[index])} has no heading", fix, place=where)
     for index in sorted(columns, key=lambda index: len(columns[index].path)):  # wholes go first
         with _at(where := f"{place}, column {column_name(index)}"):
             cell = cells[index] if index < len(cells) else ""
@@ -148,11 +148,13 @@ def _columns(headings: list[str], system: System, place: str) -> dict[int, Colum
     for index, heading in enumerate(headings):
         with _at(f"{place}, column {column_name(index)}"):
             column = column_for(heading, system) if heading[:1] not in ("", "#") else None
-            for other in (i for i, each in columns.items() if column and each.path == column.path):
-                cause = f"{quoted(heading)} is also column {column_name(other)}"
-                raise AffrayError(cause, "Keep one; or for a second item, number them.")
-        if column:
-            columns[index] = column
+            if column is None:
+                continue
+            for other, earlier in columns.items():
+                if earlier.path == column.path:
+                    cause = f"{quoted(heading)} is also column {column_name(other)}"
+                    raise AffrayError(cause, "Keep one; or for a second item, number them.")
+        columns[index] = column
     return columns
 
 
