@@ -74,14 +74,30 @@ class Bout:
         restore(fight, state.fight)
         dice = dice_of(fight)
         dice.drawn, dice.whims, dice.nudges = state.drawn, state.whims, list(state.nudges)
-        kept = state.rules, state.sheets, state.screen, state.removed, state.autoplayed
-        return cls(encounter, fight, *kept, state.turns)
+        return cls(
+            encounter,
+            fight,
+            rules=state.rules,
+            sheets=state.sheets,
+            screen=state.screen,
+            removed=state.removed,
+            autoplayed=state.autoplayed,
+            turns=state.turns,
+        )
 
     def state(self) -> State:
         dice = dice_of(self.fight)
-        kept = self.rules, self.sheets, self.screen, self.removed, self.autoplayed
         return State(
-            snapshot(self.fight), *kept, self.turns, dice.drawn, dice.whims, list(dice.nudges)
+            fight=snapshot(self.fight),
+            rules=self.rules,
+            sheets=self.sheets,
+            screen=self.screen,
+            removed=self.removed,
+            autoplayed=self.autoplayed,
+            turns=self.turns,
+            drawn=dice.drawn,
+            whims=dice.whims,
+            nudges=list(dice.nudges),
         )
 
     def tables(self, gone: Collection[int] = ()) -> Tables:

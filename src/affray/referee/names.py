@@ -1,11 +1,17 @@
-"""Finding the fighter whom some words mean. A whole name beats one that is cut short."""
+"""What names mean in a fight. A fighter's whole name beats one that is cut short."""
 
 from collections.abc import Collection
 
 from affray.engine.fighter import Fighter
+from affray.engine.keys import Vocabulary
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError
 from affray.words import fold, listing, quoted, suggest
+
+
+def vocabulary_of(fight: AnyFight) -> Vocabulary:
+    """Without the settings, so that it can be a cache's key."""
+    return Vocabulary(fight.stats, fight.system.rolls, fight.system.pools)
 
 
 def find_fighter(fight: AnyFight, name: str, unseen: Collection[int] = ()) -> Fighter:

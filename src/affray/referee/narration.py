@@ -123,11 +123,9 @@ def naming(names: tuple[str, ...]) -> re.Pattern[str]:
 
 
 def unnamed(fight: AnyFight, text: str, hidden: Collection[int]) -> str:
-    secret, names = (
-        {me.name for me in fight.fighters if me.id in hidden},
-        (me.name for me in fight.fighters),
-    )
-    return naming((*names,)).sub(lambda name: "someone" if name[0] in secret else name[0], text)
+    names = tuple(me.name for me in fight.fighters)
+    secret = {me.name for me in fight.fighters if me.id in hidden}
+    return naming(names).sub(lambda name: "someone" if name[0] in secret else name[0], text)
 
 
 def veiled_texts(event: Event) -> dict[str, str]:

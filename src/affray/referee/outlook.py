@@ -1,6 +1,7 @@
 """The odds from the middle of a real fight."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from affray.analysis.lab.bench import Bench
 from affray.analysis.progress import Progress
@@ -40,7 +41,8 @@ def course_of(record: Record, method: Method, progress: Progress) -> list[Turn]:
     """All on the same dice, so that the line moves only when the fight does."""
     firsts = {entry.state.turns: entry.number for entry in standing(record.log) if entry.state}
     numbers, head = sorted(firsts.values()), record.last.marks.head
-    numbers = sorted({*numbers[:: -(-len(numbers) // _MOST_TURNS)], head})
+    stride = ceil(len(numbers) / _MOST_TURNS)
+    numbers = sorted({*numbers[::stride], head})
     bouts = [record.bout(number) for number in numbers]
     turns: list[Turn] = []
     with Bench(method, progress) as bench:

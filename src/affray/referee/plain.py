@@ -29,7 +29,9 @@ def _shape(kind: Any) -> tuple[Any, Any]:
     origin, inner = get_origin(kind), [each for each in get_args(kind) if each is not NoneType]
     if origin in (Union, UnionType):
         return UnionType, inner[0]
-    return (kind, None) if origin is None else (origin, inner[origin is dict])
+    if origin is None:
+        return kind, None
+    return origin, inner[1] if origin is dict else inner[0]
 
 
 def to_plain(value: Any, kind: Any) -> Any:

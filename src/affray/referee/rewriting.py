@@ -35,9 +35,13 @@ def _undo(deed: Deed, log: Log) -> bool:
     return True
 
 
+def _can_redo(log: Log, marks: Marks) -> bool:
+    return marks.redo != NONE and log.entry(marks.redo).marks.head == marks.head
+
+
 def _redo(deed: Deed, log: Log) -> bool:
     marks = deed.marks
-    if marks.redo == NONE or log.entry(marks.redo).marks.head != marks.head:
+    if not _can_redo(log, marks):
         return False
     before = log.entry(marks.redo - 1).marks
     deed.marks = marks._replace(head=before.head, undo=before.undo, redo=before.redo)
@@ -66,19 +70,23 @@ def _but_for_ends(post: Entry) -> list[str]:
 
 
 def reroll(record: Record, deed: Deed, post: str, typed: Typed) -> Deed:
-    log, marks, old = record.log, deed.marks, None
-    if not post:
-        is_undone = marks.redo and log.entry(marks.redo).marks.head == marks.head
-        old = (_just_undone(log, marks) if is_undone else None) or (
-            log.entry(marks.undo) if marks.undo else None
-        )
-        if old is None or old.kind == kinds.AMEND or not _faces_of(log, old):
-            raise IllegalCommandError("the last command has no dice to reroll")
+    marks = deed.marks
+    old = None if post else _last_rolled(record.log, marks)
     steps = old.steps if old else _steps(deed, post)
     start = old.follows if old and old.number == marks.undo else marks.head
     deed.go_back(record.bout(start), start)
     deed.post(kinds.REROLL, steps, typed, about=old.number if old else NONE)
     return deed
+
+
+def _last_rolled(log: Log, marks: Marks) -> Entry:
+    """The post that was just undone, or else the last that stands."""
+    last = _just_undone(log, marks) if _can_redo(log, marks) else None
+    if last is None and marks.undo != NONE:
+        last = log.entry(marks.undo)
+    if last is None or last.kind == kinds.AMEND or not _faces_of(log, last):
+        raise IllegalCommandError("the last command has no dice to reroll")
+    return last
 
 
 def amend(record: Record, deed: Deed, number: int, post: str, typed: Typed) -> Deed:

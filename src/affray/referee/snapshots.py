@@ -8,6 +8,7 @@ from affray.engine.copying import changing_fields
 from affray.engine.fighter import Fighter
 from affray.engine.keys import Keys, Vocabulary
 from affray.engine.state import AnyFight
+from affray.referee.names import vocabulary_of
 from affray.referee.plain import expect, fields_of, from_plain, to_plain
 
 Snapshot = dict[str, Any]
@@ -50,7 +51,7 @@ def _of_fighter(fight: AnyFight, me: Fighter) -> Snapshot:
 
 def restore(fight: AnyFight, data: Snapshot) -> None:
     """Bring an opening to where a snapshot was. What that leaves out stays as it is."""
-    words = Vocabulary(fight.stats, fight.system.rolls, fight.system.pools)
+    words = vocabulary_of(fight)
     _fill(fight, data, words)
     if fight.round < 0:  # `max_rounds` would no longer bound the fight
         raise ValueError("its round is below 0")

@@ -130,8 +130,8 @@ class Post:
         if whole or (colons and not is_command):
             at = max(whole or colons[:1])
             speaker = find_fighter(fight, step[:at], self._unseen).id
-            self._turn *= speaker == self._speaker
-            self._speaker = speaker
+            if speaker != self._speaker:
+                self._speaker, self._turn = speaker, 0
             return step[at + 1 :].strip()
         if self._speaker == NOBODY:
             if fight.over:

@@ -6,12 +6,11 @@ from affray.encounter.encounter import opening_of
 from affray.encounter.validating import validate
 from affray.encounter.writing import as_toml_file
 from affray.engine.fighter import Fighter
-from affray.engine.keys import Vocabulary
 from affray.engine.orders import Slots
 from affray.engine.state import AnyFight
 from affray.errors import AffrayError
 from affray.referee.bout import Bout, rebuilt
-from affray.referee.names import fighters_of
+from affray.referee.names import fighters_of, vocabulary_of
 
 _HEADING = """\
 # Fighters as a fight left them. To rest, lower or delete `wounds` and `spent`.
@@ -28,7 +27,7 @@ def survivors_file(bout: Bout, side: str | None = None) -> str:
     tables = bout.tables(gone)
     fresh = opening_of(rebuilt(bout.encounter, tables), fight.dice).fighters
     fighters = [tables["fighters"][me.id] | _wear(fight, me, fresh[me.id]) for me in left]
-    usual = validate(fight.system.settings, {}, Vocabulary(fight.stats, fight.system.rolls))
+    usual = validate(fight.system.settings, {}, vocabulary_of(fight))
     unchanged = usual.model_dump(mode="json", by_alias=True)
     tables["rules"].pop("first_side")  # the next fight has other sides
     document = {

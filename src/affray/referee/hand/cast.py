@@ -32,7 +32,7 @@ def add(ruling: Ruling) -> None:
         )
     if "count" in given:
         raise InvalidCommandError("fighters join one at a time", "Leave out count.")
-    tables["fighters"].append(given | {"name": _unlike(name, namesakes, ruling)})
+    tables["fighters"].append(given | {"name": _numbered(name, namesakes, ruling)})
     recast(bout, tables)
     fight, me = bout.fight, bout.fight.fighters[-1]
     if ruling.secretly or (model and model.id in bout.screen.hidden):  # a copy would betray it
@@ -51,7 +51,7 @@ def _forms(name: str) -> tuple[str, str]:
     return fold(name), fold(_stem(name))
 
 
-def _unlike(name: str, namesakes: list[Fighter], ruling: Ruling) -> str:
+def _numbered(name: str, namesakes: list[Fighter], ruling: Ruling) -> str:
     """After Rat 3 comes Rat 4, even if Rat 2 has left."""
     if not namesakes:
         return name

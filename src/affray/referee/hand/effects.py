@@ -8,12 +8,12 @@ from affray.encounter.validating import validate
 from affray.engine.actions import NOBODY
 from affray.engine.effects import add_effect, end_effect, rederive
 from affray.engine.fighter import Fighter
-from affray.engine.keys import Vocabulary, read_number
+from affray.engine.keys import read_number
 from affray.engine.sheet import Effect, effect_tag
 from affray.engine.state import AnyFight, Clock, Timed
 from affray.errors import InvalidCommandError
 from affray.referee.hand.ruling import Ruling
-from affray.referee.names import find_fighter
+from affray.referee.names import find_fighter, vocabulary_of
 from affray.referee.screen import Concealed
 from affray.words import fold, plain, quoted, suggest
 
@@ -75,7 +75,7 @@ def _written(fight: AnyFight, name: str, changes: str | None) -> Effect:
             what = fold(change["what"])
             is_roll = change["rolls"] or (what in fight.system.rolls and what not in fight.stats)
             table["rolls" if is_roll else "bonus"][what] = change["amount"].replace(" ", "")
-    return validate(Effect, table, Vocabulary(fight.stats, fight.system.rolls, fight.system.pools))
+    return validate(Effect, table, vocabulary_of(fight))
 
 
 def _timed(fight: AnyFight, me: Fighter, effect: Effect, words: re.Match[str]) -> Timed:

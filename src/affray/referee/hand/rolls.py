@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from affray.dice.notation import Dice
@@ -11,10 +12,11 @@ from affray.encounter.validating import validate
 from affray.engine.checks import Check
 from affray.engine.events import Event, Own, plus
 from affray.engine.fighter import Fighter
-from affray.engine.keys import Vocabulary, read_name, read_number
+from affray.engine.keys import read_name, read_number
 from affray.engine.state import AnyFight
 from affray.errors import AffrayError, InvalidCommandError
 from affray.referee.hand.ruling import Ruling
+from affray.referee.names import vocabulary_of
 from affray.referee.narration import dice_of
 from affray.words import fold, quoted, suggest
 
@@ -102,8 +104,7 @@ def _games_own(
     given = {
         key: text for key, text in zip(kind.called_with, (score, against), strict=True) if text
     }
-    words = Vocabulary(fight.stats, fight.system.rolls, fight.system.pools, fight.rules)
-    return validate(kind, given | keys, words)
+    return validate(kind, given | keys, replace(vocabulary_of(fight), settings=fight.rules))
 
 
 def _dice(fight: AnyFight, stats: list[int], text: str) -> Dice:

@@ -58,9 +58,8 @@ class Ruling:
         return match
 
     def roll(self, dice: Dice, me: Fighter) -> int:
-        return (
-            self.fight.roll_dice(dice, OWN_ROLL, me) if dice.handfuls or dice.table else dice.plus
-        )
+        has_dice = dice.handfuls or dice.table
+        return self.fight.roll_dice(dice, OWN_ROLL, me) if has_dice else dice.plus
 
     def table(self) -> dict[str, Any]:
         """Takes a `{ key = value }` off the end, if there is one. JSON will do, too."""

@@ -44,7 +44,7 @@ def mend(ruling: Ruling) -> None:
     me = ruling.fighter()
     amount = _amount(ruling, me)
     if amount > 0:
-        _raise(ruling, me)
+        _revive(ruling, me)
     heal(ruling.fight, me, amount, Called(amount))
 
 
@@ -55,7 +55,7 @@ def _amount(ruling: Ruling, me: Fighter) -> int:
     return ruling.roll(dice, me)
 
 
-def _raise(ruling: Ruling, me: Fighter) -> None:
+def _revive(ruling: Ruling, me: Fighter) -> None:
     fight = ruling.fight
     if not me.standing:
         me.standing = True
@@ -85,7 +85,7 @@ def set_value(ruling: Ruling) -> None:
     if name == "health":
         me.health = note(me.health, _at_most(value, me.max_health, "health"))
         if me.health:
-            _raise(ruling, me)
+            _revive(ruling, me)
         else:
             knock_out(fight, me)
     elif name == "max_health":
