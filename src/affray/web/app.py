@@ -20,6 +20,7 @@ from affray.web.context import ForbiddenError, Parts
 from affray.web.guard import API, Guard
 from affray.web.jobs import Jobs
 from affray.web.keeping import Keep, NotFoundError
+from affray.web.replies import problem
 from affray.web.tables import BusyError, Tables
 
 _STATIC = Path(__file__).parent / "static"
@@ -96,9 +97,10 @@ def _bundle() -> str:
 
 
 async def _refuse(request: Request, error: AffrayError) -> Response:
-    is_a_path = error.place == str(request.app.state.parts.keep.store.path)
-    problem = {"cause": error.cause, "fix": error.fix, "place": "" if is_a_path else error.place}
-    text = json.dumps({"error": problem})
+    told = problem(error)
+    if error.place == str(request.app.state.parts.keep.store.path):  # no business of a player's
+        told["place"] = ""
+    text = json.dumps({"error": told})
     return Response(text, _STATUSES.get(type(error), 422), media_type="application/json")
 
 

@@ -1,22 +1,26 @@
 """What routes share: the server's parts, and who may use which."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Depends, Path, Request
+from pydantic import BaseModel, ConfigDict
 
 from affray.errors import AffrayError
 from affray.web.jobs import Jobs
 from affray.web.keeping import Keep, Link
 from affray.web.tables import Table, Tables
 
-Json = dict[str, Any]
 Id = Annotated[int, Path(ge=1, le=2**62)]
 
 
 class ForbiddenError(AffrayError):
     def __init__(self) -> None:
         super().__init__("this link does not allow that")
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
 
 
 @dataclass

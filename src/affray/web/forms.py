@@ -3,7 +3,6 @@
 import tempfile
 import warnings
 from pathlib import Path
-from typing import Any
 
 import tomlkit
 
@@ -18,8 +17,7 @@ from affray.engine.outlines import classes_in, holdings
 from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.reports.declaration import Key, keys_of, settings_of
-
-Json = dict[str, Any]
+from affray.web.replies import Json, problem
 
 
 def checked(tables: Json) -> Json:
@@ -31,8 +29,7 @@ def checked(tables: Json) -> Json:
         encounter = build(document)
         return found | {"sides": encounter.sides, "fighters": encounter.fighters}
     except AffrayError as error:
-        problem = {"cause": error.cause, "fix": error.fix, "place": error.place}
-        return found | {"error": problem | {"path": error.origin}}
+        return found | {"error": problem(error) | {"path": error.origin}}
 
 
 def _form(system: System) -> Json:

@@ -10,7 +10,9 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from affray import limits
+from affray.errors import AffrayError
 from affray.web.keeping import Keep, Link
+from affray.web.replies import problem
 
 API = "/api/v1"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -30,7 +32,7 @@ _HEADERS = {
 
 class _RefusalError(Exception):
     def __init__(self, status: int, cause: str, fix: str = "") -> None:
-        body = {"error": {"cause": cause, "fix": fix, "place": ""}}
+        body = {"error": problem(AffrayError(cause, fix))}
         extra = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status)
         self.response = JSONResponse(body, status, extra)
 

@@ -18,9 +18,9 @@ from affray.referee import gate
 from affray.referee.views import Viewer
 from affray.reports.reference import summary
 from affray.web import forms
-from affray.web.context import Anyone, Id, Json, Server, only_the_host
+from affray.web.context import Anyone, Body, Id, Server, only_the_host
 from affray.web.keeping import NotFoundError
-from affray.web.table_routes import Body
+from affray.web.replies import Json, problem
 from affray.words import quoted
 
 anyone = APIRouter(tags=["any link"])
@@ -127,7 +127,7 @@ def upload(given: Upload) -> Json:
     try:
         return forms.read_upload(given.name, data, given.beside)
     except AffrayError as error:
-        return {"error": {"cause": error.cause, "fix": error.fix, "place": error.place}}
+        return {"error": problem(error)}
 
 
 @hosting.post("/toml")

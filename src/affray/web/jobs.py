@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from affray.errors import AffrayError
 from affray.web.keeping import NotFoundError
+from affray.web.replies import Json
 from affray.web.tables import BusyError
-from affray.web.work import Json, serve_jobs
+from affray.web.work import failed, serve_jobs
 
 MOST_WAITING = 100  # in each lane
 MOST_SECONDS = {"table": 60, "quick": 180, "lab": 3600}  # by lane
@@ -79,7 +81,7 @@ class _Lane:
         if job.stop_by < float("inf"):
             return {"state": "cancelled"}
         cause = f"it ran out of memory, or past the limit of {self._seconds:,} seconds"
-        return {"state": "failed", "error": {"cause": cause, "fix": "Ask for less.", "place": ""}}
+        return failed(AffrayError(cause, "Ask for less."))
 
     def _patience_with(self, job: Job) -> float:
         """A compile is let finish if another job is waiting, which is likely to need the same."""

@@ -4,7 +4,6 @@ import hashlib
 import json
 from collections.abc import Hashable
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 from affray.engine.flow import chooser
 from affray.engine.timeline import Timeline
@@ -13,8 +12,7 @@ from affray.referee.log import Entry, every_entry, standing
 from affray.referee.record import Record
 from affray.referee.views import Viewer
 from affray.reports.posts import title_of
-
-Json = dict[str, Any]
+from affray.web.replies import Json
 
 
 @dataclass(frozen=True)
@@ -49,18 +47,17 @@ class Eyes:
         hidden = bout.screen, tuple(me.name for me in bout.fight.fighters)
         if hidden != self._hidden:
             self._hidden, self._told = hidden, {}
-        stand, lines, digest = (
-            {entry.number for entry in standing(record.log)},
-            [],
-            hashlib.sha256(),
-        )
+        stand = {entry.number for entry in standing(record.log)}
+        lines, digest = [], hashlib.sha256()
         for entry in every_entry(record.log):
-            key = entry.number, entry.state is not None and entry.number not in stand
+            is_undone = entry.state is not None and entry.number not in stand
+            key = entry.number, is_undone
             if key not in self._told:
-                told = _lines(viewer, entry, key[1])
+                told = _lines(viewer, entry, is_undone)
                 self._told[key] = told, "".join(map(json.dumps, told)).encode()
-            lines += self._told[key][0]
-            digest.update(self._told[key][1])
+            told, as_bytes = self._told[key]
+            lines += told
+            digest.update(as_bytes)
 
         board = viewer.board()
         is_theirs = not board.over and (own is None or chooser(bout.fight).id in own)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Depends, Request
 from fastapi.responses import JSONResponse, StreamingResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from affray.dice.typed import read_faces
 from affray.errors import AffrayError, MissingFaceError
@@ -16,7 +16,8 @@ from affray.referee.hand import POWERS
 from affray.referee.names import called_in_full
 from affray.referee.record import SPECTATOR
 from affray.reports.markup import Format
-from affray.web.context import Anyone, AtTable, ForbiddenError, Id, Json, Server, only_a_game_master
+from affray.web.context import Anyone, AtTable, Body, ForbiddenError, Id, Server, only_a_game_master
+from affray.web.replies import Json
 from affray.web.tables import MOST_STREAMS, BusyError
 from affray.words import fold, quoted
 
@@ -24,10 +25,6 @@ seated = APIRouter(prefix="/fights/{fight}", tags=["table"])
 mastering = APIRouter(
     prefix="/fights/{fight}", tags=["game master"], dependencies=[Depends(only_a_game_master)]
 )
-
-
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid")
 
 
 class Move(Body):

@@ -15,7 +15,8 @@ from affray.referee.narration import unnamed
 from affray.referee.record import SPECTATOR, Record
 from affray.referee.views import Viewer
 from affray.web.keeping import Keep, Link
-from affray.web.sights import Eyes, Json, Sight
+from affray.web.replies import Json
+from affray.web.sights import Eyes, Sight
 
 T = TypeVar("T")
 
@@ -162,11 +163,11 @@ class Tables:
 
     async def at(self, fight: int) -> Table:
         if fight not in self._open:
-            record = await asyncio.to_thread(self._read, fight)
+            opened = await asyncio.to_thread(self._read, fight)
             idle = [number for number, table in self._open.items() if not table.watchers]
             for number in idle[: max(0, len(self._open) - _MOST_OPEN)]:
                 del self._open[number]
-            self._open.setdefault(fight, record)
+            self._open.setdefault(fight, opened)
         return self._open[fight]
 
     def _read(self, fight: int) -> Table:

@@ -26,8 +26,7 @@ from affray.referee.store import Store
 from affray.referee.views import Viewer
 from affray.reports.dice import as_csv
 from affray.reports.result import Result
-
-Json = dict[str, Any]
+from affray.web.replies import Json, problem
 
 _TELL_EVERY = 0.2  # seconds
 _QUICK_FIGHTS, _FIGHTS_A_TURN = 20_000, 2_000
@@ -107,11 +106,14 @@ def _outcome(database: Path, kind: str, given: Json) -> Json:
         so_far = stop.result if isinstance(stop, Stopped) else None
         return {"state": "cancelled", "result": so_far and _shown(so_far)}
     except AffrayError as error:
-        problem = {"cause": error.cause, "fix": error.fix, "place": error.place}
+        return failed(error)
     except Exception as error:
         traceback.print_exc()
-        problem = {"cause": f"it failed: {type(error).__name__}", "fix": "", "place": ""}
-    return {"state": "failed", "error": problem}
+        return failed(AffrayError(f"it failed: {type(error).__name__}"))
+
+
+def failed(error: AffrayError) -> Json:
+    return {"state": "failed", "error": problem(error)}
 
 
 def _in_the_lab(kind: str, given: Json) -> Result:
