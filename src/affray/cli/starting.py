@@ -10,10 +10,11 @@ from cyclopts import Parameter
 
 from affray.cli.completing import ASKING, File, systems
 from affray.cli.options import Json, Set, as_json
+from affray.encounter.sheets import SUFFIXES as ROSTERS
 from affray.errors import AffrayError
 from affray.words import fold, listing, plural, quoted, suggest
 
-_FILES = (".toml", ".py", ".csv", ".tsv", ".xlsx", ".ods")
+_FILES = (".toml", ".py", *ROSTERS)
 
 
 def take_rules(arguments: Sequence[str]) -> tuple[list[str], list[Path]]:
@@ -71,7 +72,7 @@ def new(
     from affray import api
     from affray.reports.starter import write_python_starter
 
-    if system and system.lower().endswith(_FILES) and not (file or "").lower().endswith(_FILES[2:]):
+    if system and system.lower().endswith(_FILES) and not (file or "").lower().endswith(ROSTERS):
         system, file = file, system  # the file came first, or alone
     if (python or template) and (system not in (None, "custom") or (python and template)):
         raise AffrayError("that asks for two games", "Give a system, --template or --python.")
@@ -81,7 +82,7 @@ def new(
     else:
         system = _template(template) if template else system or api.list_systems()[0]
         written = api.new(system, file or "encounter.toml")
-        verb = f"matchups --system {system}" if written.suffix.lower() in _FILES[2:] else "odds"
+        verb = f"matchups --system {system}" if written.suffix.lower() in ROSTERS else "odds"
         then = f"Edit it, and give it to `affray {verb}`."
     if json:
         print(as_json({"file": str(written), "system": system}))
@@ -115,7 +116,10 @@ def check(
     if encounter is None and not added_systems():
         raise AffrayError("there is nothing to check", "Give a file, or --rules FILE.py.")
     found: dict[str, object] = {}
-    said = [] if encounter is None else [_check_file(encounter, set or [], found)]
+    said = []
+    if encounter is not None:
+        verdict, found = _check_file(encounter, set or [])
+        said.append(verdict)
     for system in added_systems():
         from affray.conformance.checking import run_checks
 
@@ -133,22 +137,23 @@ def check(
     print(as_json(found) if json else "\n".join(said))
 
 
-def _check_file(name: str, changes: list[str], found: dict[str, object]) -> str:
+def _check_file(name: str, changes: list[str]) -> tuple[str, dict[str, object]]:
+    """What it holds, as a sentence and for --json."""
     from affray.analysis.lab.matchups import as_roster
     from affray.encounter.loading import is_a_game, load, open_document, system_called
     from affray.encounter.overrides import read_overrides
 
     if name.lower().endswith(".py"):
         raise AffrayError("a Python file is run only when you ask", f"Write --rules {name}.")
-    if name.lower().endswith(_FILES[2:]):
+    if name.lower().endswith(ROSTERS):
         roster = as_roster(open_document(name), read_overrides(changes))
-        found |= {"system": roster.system, "fighters": roster.fighters}
-        return f"{name} is fine: {plural(len(roster.fighters), f'{roster.system} fighter')}."
+        verdict = f"{name} is fine: {plural(len(roster.fighters), f'{roster.system} fighter')}."
+        return verdict, {"system": roster.system, "fighters": roster.fighters}
     if is_a_game(name):
         game = system_called(name)
-        found |= {"system": game.name, "commands": [each.word for each in game.commands]}
-        return f"{name} is fine: a game with {plural(len(game.commands), 'command')}."
+        verdict = f"{name} is fine: a game with {plural(len(game.commands), 'command')}."
+        return verdict, {"system": game.name, "commands": [each.word for each in game.commands]}
     loaded = load(name, changes)
-    found |= {"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters}
     fighters = plural(len(loaded.fighters), f"{loaded.system} fighter")
-    return f"{loaded.name} is fine: {fighters}, on sides {listing(loaded.sides)}."
+    verdict = f"{loaded.name} is fine: {fighters}, on sides {listing(loaded.sides)}."
+    return verdict, {"system": loaded.system, "sides": loaded.sides, "fighters": loaded.fighters}

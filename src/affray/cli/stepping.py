@@ -111,15 +111,16 @@ def log(name: str, shown: Shown, csv: bool, limit: int | None, db: str | None) -
 
 def parts_of(post: Post, format: Format, limit: int | None) -> list[str]:
     """Markdown is mostly for Discord, so it is cut to fit unless a limit says otherwise."""
-    limit = DISCORD * (format == "markdown") if limit is None else limit
+    if limit is None and format == "markdown":
+        limit = DISCORD
     return post.split(format, limit) if limit else [post.render(format)]
 
 
 def joined(parts: list[str]) -> str:
-    cuts = (
-        f"\n\n✂ ---- part {number} of {len(parts)} ----\n\n" for number in range(2, len(parts) + 1)
-    )
-    return parts[0] + "".join(cut + part for cut, part in zip(cuts, parts[1:], strict=True))
+    text = parts[0]
+    for number, part in enumerate(parts[1:], 2):
+        text += f"\n\n✂ ---- part {number} of {len(parts)} ----\n\n{part}"
+    return text
 
 
 def _warn_of_secrets(viewer: Viewer) -> None:

@@ -17,8 +17,8 @@ from affray.systems.custom.terms import Term
 from affray.words import fold, quoted
 
 _MOST_DECLARED = 200
-# The words that the referee has a use for, whatever the game.
-_NO_COMMANDS = [
+# The referee has a use for these, whatever the game.
+_RESERVED_WORDS = [
     "end",
     "move",
     "take",
@@ -128,7 +128,7 @@ def bind(game: GameKeys) -> Bound:
         health=build.stats.index("health"),
         pools=tuple(build.pools.values()),
         stacks=tuple(effect.stacks for effect in game.effects.values()),
-        values=len(maker.slots),
+        values=len(maker.value_names),
         shared_values=maker.shared_values,
         every_round=turns.every_round,
         round_steps=turns.round_steps,
@@ -149,7 +149,7 @@ def bind(game: GameKeys) -> Bound:
 
 def _names_in(game: GameKeys) -> Names:
     """All but those of stats, derived values and pools."""
-    names, words = Names(), set(_NO_COMMANDS)
+    names, words = Names(), set(_RESERVED_WORDS)
     for kind, declared in game:
         if isinstance(declared, dict) and len(declared) > _MOST_DECLARED:
             cause = f"that is past the limit of {_MOST_DECLARED} {kind}"
@@ -195,7 +195,8 @@ def _expect_a_budget_of_its_own(book: Book, formulas: Formulas) -> None:
     waiting = [book.budget]
     for formula in waiting:
         for part in formulas.terms[formula].parts():
-            waiting += [formulas.live[part.number]] if part.op == Op.LIVE else []
+            if part.op == Op.LIVE:
+                waiting.append(formulas.live[part.number])
             if part.op == Op.ACTIONS:
                 cause = "it refers to itself, as `actions` is what is left of it"
                 raise AffrayError(cause, "Leave that out.", path=("turns", "actions"))

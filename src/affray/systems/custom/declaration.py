@@ -10,15 +10,9 @@ from affray.engine.keys import Line, read_line
 
 
 def _as_text(value: object) -> str:
-    return (
-        f"{value:f}".rstrip("0").rstrip(".")
-        if isinstance(value, float)
-        else read_line(_as_number(value))
-    )
-
-
-def _as_number(value: object) -> object:
-    return int(value) if isinstance(value, bool) else value
+    if isinstance(value, float):
+        return f"{value:f}".rstrip("0").rstrip(".")
+    return read_line(int(value) if isinstance(value, bool) else value)
 
 
 def _as_list(value: object) -> object:

@@ -83,7 +83,7 @@ class Deeds:
         others = sorted({name for block in blocks for name in _named_in(block)} - set(once))
         own = sorted({(t, name) for t, block in game.triggers.items() for name in _named_in(block)})
         unnamed = [("", "")] * (FIRST_SHARED + len(once))  # with a copy of each that is shared
-        self.slots = [*unnamed, *(("", name) for name in (*once, *others)), *own]
+        self.value_names = [*unnamed, *(("", name) for name in (*once, *others)), *own]
         self.shared_values, self._owner = len(once), ""
 
     def action(self, name: str, keys: ActionKeys) -> Deed:
@@ -225,8 +225,8 @@ class Deeds:
         return scope
 
     def _value(self, name: str, is_mine: bool, is_theirs: bool) -> Term:
-        slot = self.slots.index((self._owner, name))
-        return Term(Op.VALUE, number=slot, is_mine=is_mine, is_theirs=is_theirs)
+        number = self.value_names.index((self._owner, name))
+        return Term(Op.VALUE, number=number, is_mine=is_mine, is_theirs=is_theirs)
 
     def _ask(self, reactions: Sequence[str], place: KeyPath, scope: Scope) -> Scope:
         if place[0] != "actions":
@@ -275,19 +275,28 @@ def _condition_of(
         return outcome.condition
     if table is None:
         raise AffrayError("there is no table", 'Say what it looks at, as in table = "total".')
-    row = _ROW.fullmatch(plain(outcome.on))
-    low, high = (
-        (row[1] or row[2] or row[4] or row[6], row[1] or row[3] or row[5]) if row else ("", "")
-    )
-    if not (low or high) or (low and high and float(low) > float(high)):
-        raise AffrayError(f"{quoted(outcome.on)} is no row", 'Write 7, "7..9", "..6" or "10..".')
+    low, high = _ends_of(outcome.on)
     span = float(low or "-inf"), float(high or "inf")
     if any(span[0] <= end and start <= span[1] for start, end in rows):
         raise AffrayError(
             f"{quoted(outcome.on)} overlaps an earlier row", "Give each total one row."
         )
-    rows += [span] * (outcome.condition is None)
+    if outcome.condition is None:
+        rows.append(span)
     table = table if re.fullmatch(r"[\w.]+", table) else f"({table})"
-    tests = [f"{table} >= {low}"] * bool(low) + [f"{table} <= {high}"] * bool(high)
-    tests = [f"{table} = {low}"] if low == high else tests
-    return " and ".join(tests + [f"({outcome.condition})"] * bool(outcome.condition))
+    bounds = {"=": low} if low == high else {">=": low, "<=": high}
+    tests = [f"{table} {sign} {end}" for sign, end in bounds.items() if end]
+    if outcome.condition:
+        tests.append(f"({outcome.condition})")
+    return " and ".join(tests)
+
+
+def _ends_of(text: str) -> tuple[str | None, str | None]:
+    """Of a row of a table, as they are written. An open end is None."""
+    low = high = None
+    if row := _ROW.fullmatch(plain(text)):
+        alone, start, end, dash_start, dash_end, at_least = row.groups()
+        low, high = alone or start or dash_start or at_least, alone or end or dash_end
+    if not (low or high) or (low and high and float(low) > float(high)):
+        raise AffrayError(f"{quoted(text)} is no row", 'Write 7, "7..9", "..6" or "10..".')
+    return low, high

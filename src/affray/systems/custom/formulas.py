@@ -67,8 +67,7 @@ class Formulas:
 
     def saying(self, text: str, place: KeyPath, scope: Scope) -> Written:
         people = {"me": ME, "self": ME, "target": TARGET}
-        people |= {"attacker": TARGET, "defender": ME} if scope.defends else {}
-        people = {"attacker": ME, "defender": TARGET} | people
+        people["attacker"], people["defender"] = (TARGET, ME) if scope.defends else (ME, TARGET)
         spans = []
         for blank in re.finditer(r"\{([^{}]+)\}", text):
             if (node := people.get(cleaned(blank[1]).strip())) is not None:

@@ -209,9 +209,11 @@ class _Reader:
             return _mixed(Op.IF, _truth(inner[0]), *inner[1:])
         if name == "advantage":
             return _with_advantage(*inner)
-        op = {"mod": Op.REMAINDER, "d": Op.DIE, "successes": Op.SUCCESSES}[name]
-        left_out = [Term(Op.NUMBER, number=usual) for usual in (1, 0)][2 - most + len(inner) :]
-        return Term(op, (*map(_whole, inner), *left_out))
+        operands = tuple(map(_whole, inner))
+        if name == "successes":
+            top_counts, ones_cancel = Term(Op.NUMBER, number=1), Term(Op.NUMBER, number=0)
+            return Term(Op.SUCCESSES, operands + (top_counts, ones_cancel)[len(inner) - fewest :])
+        return Term(Op.REMAINDER if name == "mod" else Op.DIE, operands)
 
 
 def _with_advantage(dice: Term, how_much: Term) -> Term:
