@@ -176,3 +176,17 @@ def test_commands_can_be_piped_in():
     for text in ("no command 'fly'", "Minor dodge, by 7", "[*]Kai uses Beam", "#2 Kai: use Beam"):
         assert text in done.stdout
     assert shown("duel")["position"] == 2
+
+
+@pytest.mark.parametrize("amend", ["amend", "gm amend"])
+def test_amended_post_keeps_its_faces_at_a_table_with_real_dice(amend):
+    lines = f"use Beam\n4\n{amend} 2 use Beam\n"
+    done = command_line("play", DUEL, "--name", "duel", "--real-dice", input=lines)
+    assert done.stdout.count("d10 for Kai's technique roll>") == 1
+    assert shown("duel")["position"] == 3
+
+
+def test_fighter_whose_name_starts_with_amend_is_asked_for_real_dice():
+    renamed = "--set", "Kai.name=Amenda"
+    done = command_line("play", DUEL, *renamed, "--real-dice", input="Amenda: use Beam\n4\n")
+    assert "d10 for Amenda's technique roll>" in done.stdout

@@ -149,7 +149,7 @@ class _Session:
         record = self.record.draft() if any(flag["dry"] for flag in flags) else self.record
         post = with_sheets_read_in(_FLAGS.sub("", line))
         # An amended post keeps its own faces.
-        asks = (self.options.real_dice or given is not None) and not fold(post).startswith("amend")
+        asks = (self.options.real_dice or given is not None) and not gate.is_an_amendment(post)
         entries = self._with_dice(
             lambda typed: gate.do(record, post, typed, expect=self.seen), given, asks
         )

@@ -79,6 +79,11 @@ def do(
     return _write(record, deed, command, seat)
 
 
+def is_an_amendment(command: str) -> bool:
+    match = _LOG_COMMAND.fullmatch(_cleaned(command))
+    return match is not None and match[1].lower() == AMEND
+
+
 @contextmanager
 def _suspecting(record: Record) -> Iterator[None]:
     """Only a replay can tell a state that was edited in an export from a fault in the rules."""
