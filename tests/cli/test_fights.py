@@ -118,6 +118,12 @@ def test_fighter_from_a_file_is_replayed_without_the_file(tmp_path):
     assert fight("verify", "duel", "--json")["ok"]
 
 
+def test_note_is_never_read_as_adding_a_fighter_from_a_file():
+    fight("new", "duel", "micle")
+    note = "rest here; add salt from the pantry"
+    assert f"Note: {note}" in fight("do", "duel", f"gm note {note}")
+
+
 def test_odds_plot_and_survivors_of_a_saved_fight(tmp_path):
     fight("new", "duel", DUEL, "--seed", 1)
     fight("do", "duel", "gm set Mira health 1; gm damage Kai 3")

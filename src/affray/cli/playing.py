@@ -147,7 +147,7 @@ class _Session:
         flags = list(_FLAGS.finditer(line))
         given = next((read_faces(f["dice"]) for f in flags if f["dice"] is not None), None)
         record = self.record.draft() if any(flag["dry"] for flag in flags) else self.record
-        post = with_sheets_read_in(_FLAGS.sub("", line))
+        post = with_sheets_read_in(record, _FLAGS.sub("", line))
         # An amended post keeps its own faces.
         asks = (self.options.real_dice or given is not None) and not gate.is_an_amendment(post)
         entries = self._with_dice(

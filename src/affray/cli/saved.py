@@ -21,11 +21,11 @@ from affray.referee import gate
 from affray.referee.deeds import Typed
 from affray.referee.exports import is_export
 from affray.referee.record import Record
+from affray.referee.steps import split_post
 from affray.referee.store import Store
 
 _ADD_FROM = re.compile(
-    r"(?im)(?P<add>(?:^|;) *(?:gm:? +)?(?:secretly +)?add +)(?P<name>[^;{\n]+?) +from +"
-    r"(?P<file>[^;{\n]+?) *(?=;|$)"
+    r"(?i)(?P<add>(?:gm:? +)?(?:secretly +)?add +)(?P<name>[^;{]+?) +from +(?P<file>[^;{]+)"
 )
 
 
@@ -50,14 +50,17 @@ class Start(NamedTuple):
         return "\n".join(hiding + [f"gm autoplay {name} on" for name in self.auto])
 
 
-def with_sheets_read_in(post: str) -> str:
+def with_sheets_read_in(record: Record, post: str) -> str:
     """`gm add Ogre from FILE` is spelt out here, so that a log never needs a file to replay."""
 
-    def read_in(words: re.Match[str]) -> str:
+    def read_in(step: str) -> str:
+        if not (words := _ADD_FROM.fullmatch(step)):
+            return step
         table = named_table(open_document(words["file"].strip("\"'")), words["name"])
         return f"{words['add']}{table['name']} {json.dumps(table, ensure_ascii=False, default=str)}"
 
-    return _ADD_FROM.sub(read_in, post)
+    steps = split_post(record.bout().fight, post)
+    return "\n".join(map(read_in, steps)) if any(map(_ADD_FROM.fullmatch, steps)) else post
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def do(
     with Store(db) as store:
         name, record = store.open(name)
         record = record.draft() if dry_run else record
-        post = with_sheets_read_in(post) if shown.seat is None else post
+        post = with_sheets_read_in(record, post) if shown.seat is None else post
         try:
             with ShownProgress():
                 entries = gate.do(record, post, typed, shown.seat, expect)
