@@ -111,6 +111,12 @@ def test_bad_input_exits_2_with_no_traceback(arguments, message):
     assert "Traceback" not in result.stderr
 
 
+def test_roll_that_is_refused_draws_no_chart(tmp_path):
+    done = command_line("roll", "d6", "--csv", "--json", "--plot", tmp_path / "d6.svg")
+    assert (done.returncode, "only one format" in done.stderr) == (2, True)
+    assert not (tmp_path / "d6.svg").exists()
+
+
 def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "affray", "--help"]
     result = subprocess.run(command, capture_output=True, encoding="utf-8")

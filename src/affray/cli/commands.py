@@ -215,8 +215,8 @@ def roll(
     """Roll dice, or get their odds."""
     from affray.cli.rolling import answer
 
-    results = answer(expressions, odds or csv or plot is not None, plot, dice, seed)
     expect_one_format(json, csv)
+    results = answer(expressions, odds or csv or plot is not None, plot, dice, seed)
     if csv:
         from affray.reports.dice import as_csv
 
