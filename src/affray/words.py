@@ -27,6 +27,12 @@ def fold(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", text.strip())
 
 
+def tails(name: str) -> list[str]:
+    """A name's last words, folded, by which it may be called too. A mere number would mislead."""
+    words = fold(name).split("_")
+    return ["_".join(words[at:]) for at in range(1, len(words)) if not words[at].isdecimal()]
+
+
 def listing(words: Iterable[str], last: str = "and") -> str:
     """`a, b and c`, cut short when it is long."""
     items = list(words)

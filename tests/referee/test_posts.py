@@ -215,3 +215,27 @@ def test_players_roll_stands_though_the_rest_of_their_post_is_refused():
     assert told[:-1] == [line.text for line in answering().do("dodge")]
     assert told[-1] == "The rest of the post is refused: there is no command 'fly'."
     assert affray.verify(fight.export()).ok
+
+
+def test_steps_after_a_fall_lapse_and_an_amendment_brings_them_back():
+    fight = micle({}, {"wounds": 119}, {})
+    fight.do("blast B")
+    told = fight.told("B: take; blast A; end")
+    assert told.endswith("B is out before `blast A`.")
+    assert (fight.chooser, affray.verify(fight.export()).ok) == ("C", True)
+    fight.do("amend 2 gm heal B 50; blast B")
+    assert fight.status("A").notes == ["must answer B's blast (damage 20, speed 20)"]
+
+
+def test_steps_after_the_last_blow_lapse_but_must_still_make_sense():
+    fight = celestial({"strength": 90}, {"health": 1})
+    with pytest.raises(affray.InvalidCommandError, match="no command 'fly'"):
+        fight.do("attack; fly")
+    assert fight.told("attack; stance").endswith("The fight is over before `stance`.")
+
+
+def test_post_after_a_turn_that_was_left_open_is_told_to_end_it():
+    fight = micle({"movement": 5})
+    fight.do("blast")
+    with pytest.raises(affray.IllegalCommandError, match="If A is done, put `A: end;` first"):
+        fight.do("B: dodge")

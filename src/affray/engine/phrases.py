@@ -11,11 +11,13 @@ from affray.engine.commands import Amount, Command, Direction, Item, Part, Targe
 from affray.engine.fighter import Fighter
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError
-from affray.words import fold, listing, quoted, suggest
+from affray.words import fold, listing, quoted, suggest, tails
 
 T = TypeVar("T")
 
 _PICKS = {str(pick): pick for pick in Pick if pick != Pick.USUAL}
+_PICKS |= {"me": Pick.SELF, "myself": Pick.SELF}
+_SMALL_WORDS = ("a", "against", "an", "and", "at", "on", "the", "with")
 _WAYS = {"toward": Way.TOWARD, "towards": Way.TOWARD, "away": Way.AWAY, "away from": Way.AWAY}
 
 
@@ -54,8 +56,8 @@ def read_order(fight: AnyFight, me: Fighter, text: str, unseen: Collection[int] 
     readings = list(reader.readings())
     if not readings:
         raise reader.error()
-    closest = min(reading.cuts for reading in readings)
-    orders = list(dict.fromkeys(each.order for each in readings if each.cuts == closest))
+    closest = min(reading.fits for reading in readings)
+    orders = list(dict.fromkeys(each.order for each in readings if each.fits == closest))
     if len(orders) > 1:
         meanings = listing((f"'{spell(fight, me, o.action, o.pick)}'" for o in orders), "or")
         raise AmbiguousCommandError(f"{quoted(text)} could be {meanings}", "Write it in full.")
@@ -70,14 +72,25 @@ def read_order(fight: AnyFight, me: Fighter, text: str, unseen: Collection[int] 
     return order
 
 
+class _Fit(NamedTuple):
+    """How loosely words match a name. The closest reading wins."""
+
+    after_small_words: bool = False  # `on the Rat`
+    by_last_words: bool = False  # `Vex` for Captain Vex
+    cut_short: bool = False
+
+
+_WHOLE = _Fit()
+
+
 class _Reading(NamedTuple):
     order: Order
     at: int  # the next word to read
-    cuts: tuple[bool, ...]  # for each name read, whether it was cut short
+    fits: tuple[_Fit, ...]  # of each name read
 
-    def filled(self, at: int, cut: bool, **parts: int) -> "_Reading":
+    def filled(self, at: int, fit: _Fit, **parts: int) -> "_Reading":
         order = replace(self.order, action=self.order.action._replace(**parts))
-        return _Reading(order, at, (*self.cuts, cut))
+        return _Reading(order, at, (*self.fits, fit))
 
 
 class _Miss(NamedTuple):
@@ -101,8 +114,8 @@ class _Reader:
         commands = self.fight.system.commands
         self.misses.append(_Miss(0, "there is no command", [c.word for c in commands], None))
         for command in commands:
-            for _, at, cut in self._names({command.word: None}, 0):
-                start = _Reading(Order(Action(command.verb)), at, (cut,))
+            for _, at, fit in self._names({command.word: None}, 0):
+                start = _Reading(Order(Action(command.verb)), at, (fit,))
                 yield from self._rest(command, command.parts, start)
 
     def error(self) -> InvalidCommandError:
@@ -112,13 +125,31 @@ class _Reader:
         rest = " ".join(self.words[miss.at :])
         if miss.command is None:
             word = self.words[0] if self.words else ""
-            return InvalidCommandError(f"{miss.problem} {quoted(word)}", suggest(word, miss.known))
+            fix = self._other_command(0) or suggest(word, miss.known)
+            return InvalidCommandError(f"{miss.problem} {quoted(word)}", fix)
         usage = f"Write: {miss.command.usage}"
         known = [name for each in furthest for name in each.known]
         if not rest:
             options = f"Choose from {listing(known, 'or')}. " if known else ""
             return InvalidCommandError(f"'{' '.join(self.words)}' is not complete", options + usage)
-        return InvalidCommandError(f"{miss.problem} {quoted(rest)}", suggest(rest, known) or usage)
+        fix = f"{suggest(rest, known)} {usage}".strip()
+        if miss.at == 1:
+            fix = self._other_command(1) or fix
+        if "rolled" in fold(rest):
+            fix = "Faces that were rolled by hand go apart from the command, as with --dice."
+        return InvalidCommandError(f"{miss.problem} {quoted(rest)}", fix)
+
+    def _other_command(self, at: int) -> str:
+        """The fix when the words from `at` name something that another command takes."""
+        for command in self.fight.system.commands:
+            if command.parts and isinstance(item := command.parts[0], Item):
+                if any(fit == _WHOLE for _, _, fit in self._names(self._known(item), at)):
+                    return f"Did you mean {quoted(' '.join([command.word, *self.words[at:]]))}?"
+        return ""
+
+    def _known(self, item: Item) -> dict[str, int]:
+        names = item.names(self.me).items()
+        return {name: index for name, index in names if item.is_known(self.me, index)}
 
     def _rest(self, command: Command, parts: Sequence[Part], now: _Reading) -> Iterator[_Reading]:
         if parts:
@@ -130,60 +161,64 @@ class _Reader:
             self.misses.append(_Miss(now.at, f"'{command.word}' has no use for", [], command))
 
     def _part(self, command: Command, part: Part, now: _Reading) -> Iterator[_Reading]:
-        def expect(problem: str, names: Mapping[str, T]) -> Iterator[tuple[T, int, bool]]:
-            self.misses.append(_Miss(now.at, problem, list(names), command))
-            return self._names(names, now.at)
+        def expect(problem: str, names: Mapping[str, T]) -> Iterator[tuple[T, int, _Fit]]:
+            for start in self._starts(now.at):
+                self.misses.append(_Miss(start, problem, list(names), command))
+                found = list(self._names(names, start))
+                if isinstance(part, Item | Target):
+                    found += self._last_words(names, start)
+                for value, end, fit in found:
+                    yield value, end, fit._replace(after_small_words=start > now.at)
 
         match part:
             case str():
-                for _, at, cut in expect(f"'{command.word}' has no use for", {part: None}):
-                    yield now.filled(at, cut)
+                for _, at, fit in expect(f"'{command.word}' has no use for", {part: None}):
+                    yield now.filled(at, fit)
             case Item():
                 problem = f"{self.me.name} has no {part.noun} called"
-                items = part.names(self.me)
-                known = {name: item for name, item in items.items() if part.is_known(self.me, item)}
-                for item, at, cut in expect(problem, known):
-                    yield now.filled(at, cut, item=item)
-                for item, at, cut in self._names(items, now.at):
-                    if not cut:  # tactics may name in full what is yet to be learned
-                        yield now.filled(at, cut, item=item)
+                for item, at, fit in expect(problem, self._known(part)):
+                    yield now.filled(at, fit, item=item)
+                for item, at, fit in self._names(part.names(self.me), now.at):
+                    if fit == _WHOLE:  # tactics may name in full what is yet to be learned
+                        yield now.filled(at, fit, item=item)
             case Direction():
-                for way, at, cut in expect("a move goes toward or away, not", _WAYS):
-                    yield now.filled(at, cut, way=way)
+                for way, at, fit in expect("a move goes toward or away, not", _WAYS):
+                    yield now.filled(at, fit, way=way)
             case Target():
-                for target, at, cut in expect("there is no fighter called", self.fighters):
-                    yield now.filled(at, cut, target=target)
+                for target, at, fit in expect("there is no fighter called", self.fighters):
+                    yield now.filled(at, fit, target=target)
                 yield from self._picks(now)
             case Amount():
                 yield from self._amounts(command, part, now)
         if isinstance(part, Target | Amount) or getattr(part, "optional", False):
-            yield now._replace(cuts=(*now.cuts, self._is_name(now.at)))
+            yield now.filled(now.at, _Fit(cut_short=self._is_name(now.at)))
 
     def _is_name(self, at: int) -> bool:
         """Whether a fighter is named here, which beats reading `7` as a distance."""
-        return any(not cut for _, _, cut in self._names(self.fighters, at))
+        return any(fit == _WHOLE for _, _, fit in self._names(self.fighters, at))
 
     def _picks(self, now: _Reading) -> Iterator[_Reading]:
-        word = fold("".join(self.words[now.at : now.at + 1]))
-        if word in _PICKS and word not in map(fold, self.fighters):
-            yield now.filled(now.at + 1, False)._replace(
-                order=replace(now.order, pick=_PICKS[word])
-            )
+        for at in self._starts(now.at):
+            word = fold("".join(self.words[at : at + 1]))
+            if word in _PICKS and word not in map(fold, self.fighters):
+                picked = replace(now.order, pick=_PICKS[word])
+                fit = _Fit(after_small_words=at > now.at)
+                yield _Reading(picked, at + 1, (*now.fits, fit))
 
     def _amounts(self, command: Command, part: Amount, now: _Reading) -> Iterator[_Reading]:
-        starts = [(None, now.at, False)]
+        starts = [(None, now.at, _WHOLE)]
         if part.word:
             starts = list(self._names({part.word: None}, now.at))
-        for _, at, cut in starts:
+        for _, at, fit in starts:
             word = "".join(self.words[at : at + 1])
             if re.fullmatch(r"[0-9]{1,7}", word) and 1 <= int(word) <= limits.NUMBER:
-                yield now.filled(at + 1, cut, **{part.fills: int(word)})
+                yield now.filled(at + 1, fit, **{part.fills: int(word)})
             elif part.word or re.fullmatch(r"-?[0-9.]+", word):
                 problem = f"that takes a whole number from 1 to {limits.NUMBER:,}, not"
                 self.misses.insert(0, _Miss(at, problem, [], command))
 
-    def _names(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, bool]]:
-        """Each name that the words from `at` could be: its value, its end, and if cut short."""
+    def _names(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, _Fit]]:
+        """Each name that the words from `at` could start: its value, its end, and the fit."""
         forms = [(fold(name), value) for name, value in names.items()]
         for end in range(at + 1, len(self.words) + 1):
             typed = fold(" ".join(self.words[at:end]))
@@ -191,4 +226,19 @@ class _Reader:
             if not matches:
                 return
             for form, value in matches:
-                yield value, end, form != typed
+                yield value, end, _Fit(cut_short=form != typed)
+
+    def _last_words(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, _Fit]]:
+        for name, value in names.items():
+            for tail in tails(name):
+                end = at + tail.count("_") + 1
+                if end <= len(self.words) and fold(" ".join(self.words[at:end])) == tail:
+                    yield value, end, _Fit(by_last_words=True)
+
+    def _starts(self, at: int) -> Iterator[int]:
+        """Where a name may start: here, or past a small word or two."""
+        yield at
+        for passed, word in enumerate(self.words[at : at + 2], 1):
+            if fold(word) not in _SMALL_WORDS:
+                return
+            yield at + passed

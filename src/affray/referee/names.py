@@ -1,4 +1,4 @@
-"""What names mean in a fight. A fighter's whole name beats one that is cut short."""
+"""What names mean in a fight. A fighter's whole name beats its start, and that its last words."""
 
 from collections.abc import Collection
 
@@ -6,7 +6,7 @@ from affray.engine.fighter import Fighter
 from affray.engine.keys import Vocabulary
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError
-from affray.words import fold, listing, quoted, suggest
+from affray.words import fold, listing, quoted, suggest, tails
 
 
 def vocabulary_of(fight: AnyFight) -> Vocabulary:
@@ -26,14 +26,10 @@ def split_fighter(fight: AnyFight, text: str, unseen: Collection[int] = ()) -> t
     words = text.split()
     named = {fold(me.name): me for me in fight.fighters if me.id not in unseen}
     lengths = range(min(len(words), max(name.count("_") + 1 for name in [*named, ""])), 0, -1)
-    for is_whole in (True, False):
+    for is_called in (str.__eq__, str.startswith, lambda name, typed: typed in tails(name)):
         for length in lengths:
             typed = fold(" ".join(words[:length]))
-            meant = [
-                me
-                for name, me in named.items()
-                if (name == typed if is_whole else name.startswith(typed))
-            ]
+            meant = [me for name, me in named.items() if is_called(name, typed)]
             if len(meant) > 1:
                 raise AmbiguousCommandError(
                     f"{quoted(' '.join(words[:length]))} could be "
@@ -55,7 +51,8 @@ def fighters_of(fight: AnyFight, name: str) -> list[Fighter]:
     """A fighter, whose name may be cut short, or else all of a side."""
     if found := called_in_full(fight, name):
         return found
-    if not any(fold(me.name).startswith(fold(name)) for me in fight.fighters):
+    typed = fold(name)
+    if not any(fold(me.name).startswith(typed) or typed in tails(me.name) for me in fight.fighters):
         known = [*(me.sheet.side for me in fight.fighters), *(me.name for me in fight.fighters)]
         cause = f"there is no fighter or side called {quoted(name)}"
         raise InvalidCommandError(cause, suggest(name, known))

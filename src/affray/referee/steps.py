@@ -55,6 +55,15 @@ class CutShort(Event):
         return f"The rest of the post is refused: {self.cause}."
 
 
+class Lapsed(Event):
+    who: Fighter
+    command: str
+
+    def sentence(self) -> str:
+        why = "The fight is over" if self.who.standing else f"{self.who.name} is out"
+        return f"{why} before `{self.command}`."
+
+
 @dataclass
 class Post:
     bout: Bout
@@ -103,11 +112,25 @@ class Post:
         command = self._after_the_speaker(step)
         me = fight.fighters[self._speaker]
         has_gone_by = fight.over or self._turn != self.bout.turns or me is not chooser(fight)
-        if not (fold(command) == "end" and self._turn and has_gone_by):  # else it ended by itself
+        if self._turn and has_gone_by and fold(command) == "end":
+            pass  # it ended by itself
+        elif self._turn and (fight.over or not me.standing):
+            command = self._lapse(me, command)
+        else:
             self._expect_choice_of(me)
             self._turn = self.bout.turns
             command = self._choose(me, command)
         self.taken.append(f"{me.name}: {command}")
+
+    def _lapse(self, me: Fighter, command: str) -> str:
+        """Whoever wrote the post could not know how its first steps would end."""
+        fight = self.bout.fight
+        if fold(command) not in (fold(AUTO), fold(AUTO_ONCE)):
+            order = read_order(fight, me, command, self._unseen)
+            command = spell(fight, me, order.action, order.pick)
+        fight.note(Lapsed(me, command))
+        self.bout.tell()
+        return command
 
     def _for_the_hand(self, step: str) -> str | None:
         """`gm` may be left out before a word that the game has no use for."""
@@ -146,13 +169,15 @@ class Post:
         due = chooser(fight)
         if self.own is not None and not (me is due and me.id in self.own):
             raise IllegalCommandError("that is not your choice to make now")
-        if me is not due:
-            raise IllegalCommandError(
-                f"it is {due.name}'s choice, not {me.name}'s",
-                f"End the post sooner, or go on with `{due.name}: ...`."
-                if self._turn
-                else f"To let {me.name} go first, start with `gm next {me.name};`.",
-            )
+        if me is due:
+            return
+        if self._turn:
+            fix = f"End the post sooner, or go on with `{due.name}: ...`."
+        elif fight.choices_made and "end" in spelt_choices(fight):
+            fix = f"If {due.name} is done, put `{due.name}: end;` first."
+        else:
+            fix = f"To let {me.name} go first, start with `gm next {me.name};`."
+        raise IllegalCommandError(f"it is {due.name}'s choice, not {me.name}'s", fix)
 
     def _choose(self, me: Fighter, command: str) -> str:
         fight = self.bout.fight

@@ -1,0 +1,65 @@
+"""Commands as players write them."""
+
+import pytest
+
+import affray
+from affray.engine.phrases import read_order, spell
+from tests.staging import micle
+
+TECHNIQUES = [
+    {"name": "Beam", "damage": 30, "speed": 30},
+    {"name": "Iron Guard", "block": 5},
+    {"name": "Mend", "effect": {"on": "ally", "turns": 1, "tick": 5}},
+]
+
+
+@pytest.fixture(scope="module")
+def fight():
+    foes = ({"name": name} for name in ("Captain Vex", "Rat King", "King", "Ona", "Imp 2"))
+    return micle({"techniques": TECHNIQUES}, {"name": "Mei", "side": "red"}, *foes)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("use Mend me", "use Mend self"),
+        ("use Mend on myself", "use Mend self"),
+        ("use Mend Mei", "use Mend Mei"),
+        ("use Beam on Ona", "use Beam Ona"),
+        ("use Beam on", "use Beam Ona"),
+        ("blast at the weakest", "blast weakest"),
+        ("blast Vex", "blast Captain Vex"),
+        ("blast King", "blast King"),
+        ("blast the King", "blast King"),
+        ("block with Guard", "block Iron Guard"),
+        ("dodge and block with Iron Guard", "dodge block Iron Guard"),
+    ],
+)
+def test_small_words_and_last_words_are_understood(fight, written, meant):
+    order = read_order(fight.state, fight["A"], written)
+    assert spell(fight.state, fight["A"], order.action, order.pick) == meant
+
+
+@pytest.mark.parametrize(
+    ("written", "message"),
+    [
+        ("blast 2", "no fighter called '2'"),
+        ("blast the", "not complete"),
+        ("blast the Zed", "no fighter called 'Zed'"),
+        ("Beam Ona", "Did you mean 'use Beam Ona'?"),
+        ("use Iron Guard", "Did you mean 'block Iron Guard'?"),
+        ("move 20 toward Ona", "Write: move toward|away [FIGHTER] [DISTANCE]"),
+        ("dodge (rolled 6)", "--dice"),
+    ],
+)
+def test_refusal_shows_the_way(fight, written, message):
+    with pytest.raises(affray.InvalidCommandError) as caught:
+        read_order(fight.state, fight["A"], written)
+    assert message in str(caught.value)
+
+
+def test_last_words_name_a_speaker_or_the_game_masters_target(fight):
+    twin = fight.copy()
+    twin.do("gm damage Vex 5; gm next Vex; Vex: blast A")
+    assert twin.fighters[0].notes == ["must answer Captain Vex's blast (damage 20, speed 20)"]
+    assert twin.fighters[2].health == twin.fighters[2].max_health - 5
