@@ -80,7 +80,7 @@ def test_every_command_of_the_game_masters_page_applies():
     fight = affray.Fight("micle")
     commands = re.findall(r"(?m)^\| `(gm [^`]+)`", page)
     for command in sorted(commands, key=lambda command: command.startswith("gm stop")):
-        fight.do(with_sheets_read_in(command))
+        fight.do(with_sheets_read_in(fight._record, command))
     assert {power.word for power in POWERS} <= {command.split()[1] for command in commands}
     examples = re.findall(r"(?m)^\| (\w+): .*?\| `([^`]+)`", page)
     assert len(examples) > 4

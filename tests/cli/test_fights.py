@@ -63,7 +63,7 @@ def test_players_get_nothing_that_is_hidden_from_any_command(tmp_path):
     shown = [
         fight("do", "duel", "auto", "--players"),
         fight("do", "duel", "undo", "--players", "--json"),
-        fight("do", "duel", "redo", "--players", "--format", "bbcode"),
+        fight("do", "duel", "redo", "--format", "bbcode"),
         fight("show", "duel", "--seat", names[0], "--chances", "--json"),
         fight("log", "duel", "--players", "--json"),
         fight("log", "duel", "--players", "--format", "csv"),
@@ -143,3 +143,8 @@ def test_a_step_imports_nothing_heavy():
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     modules = ("sqlite3", "numba", "numpy", "prompt_toolkit", "altair", "tomlkit")
     assert [module for module in modules if f" {module}" in imported] == ["sqlite3"]
+
+
+def test_name_too_long_for_a_file_is_refused_by_verify():
+    done = command_line("fight", "verify", "x" * 5000)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)

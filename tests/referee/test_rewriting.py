@@ -159,6 +159,7 @@ def test_amend_that_stops_short_keeps_hidden_what_was_and_is_announced():
     fight.do("amend 2 gm secretly skip")
     assert fight.seen_by().fighters[1].health is None
     assert "The game master amends a post." in str(fight.seen_by().post())
+    assert "takes the place of that post, in round 1," in str(fight.seen_by().post())
     assert affray.verify(fight.export()).ok
 
 

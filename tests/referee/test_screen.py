@@ -67,3 +67,9 @@ def test_players_view_follows_a_fighter_who_is_renamed():
     view = fight.seen_by("Rook")
     fight.do("gm hide Rook health; gm hide Sable health; gm rename Rook Crow")
     assert {me.name: me.health for me in view.fighters} == {"Crow": 125, "Sable": None}
+
+
+def test_attack_of_a_fighter_with_hidden_numbers_says_what_must_be_answered():
+    fight = micle()
+    fight.do("gm hide A health; blast")
+    assert str(fight.seen_by().post()).count("damage 20, speed 20") == 2

@@ -79,9 +79,9 @@ def _answer(name: str, record: Record, entries: list[Entry], shown: Shown) -> No
     elif shown.format == "text":
         print(*filter(None, [news_text(viewer, entries), board_text(viewer.board())]), sep="\n\n")
     else:
-        post = view_of(View, record, name, shown.reader).post(since=entries[0].number)
+        # What is marked up gets pasted, so it is the players' version.
+        post = view_of(View, record, name, shown.seat or SPECTATOR).post(since=entries[0].number)
         print(joined(parts_of(post, shown.format, None)))
-        _warn_of_secrets(viewer)
 
 
 def show(name: str, with_chances: bool, shown: Shown, db: str | None) -> None:
@@ -105,8 +105,8 @@ def log(name: str, shown: Shown, csv: bool, limit: int | None, db: str | None) -
             print(as_csv(viewer.history()), end="")
         else:
             print(joined(parts_of(shown.view(fight).log(), shown.format, limit)))
-            if shown.format != "text":
-                _warn_of_secrets(viewer)
+            if shown.format != "text" and viewer.is_game_master and viewer.record.bout().screen:
+                notice("\nThis shows what is hidden from the players. For theirs, add --players.")
 
 
 def parts_of(post: Post, format: Format, limit: int | None) -> list[str]:
@@ -121,8 +121,3 @@ def joined(parts: list[str]) -> str:
     for number, part in enumerate(parts[1:], 2):
         text += f"\n\n✂ ---- part {number} of {len(parts)} ----\n\n{part}"
     return text
-
-
-def _warn_of_secrets(viewer: Viewer) -> None:
-    if viewer.is_game_master and viewer.record.bout().screen:
-        notice("\nThis shows what is hidden from the players. For theirs, add --players.")

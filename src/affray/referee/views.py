@@ -205,6 +205,14 @@ class Viewer:
         late = ", after the secret was revealed" * entry.marks.revealed
         return [Line(entry.kind, f"{_SAID_TO_PLAYERS[entry.kind]}{late}.", [], by_hand=True)]
 
+    def _withdrawn(self, entry: Entry) -> list[Line]:
+        """Readers of a forum still have the old posts before them."""
+        if entry.kind != kinds.AMEND:
+            return []
+        when = max(1, self.record.bout(entry.follows).fight.round)
+        text = f"What follows takes the place of that post, in round {when}, and of all after it."
+        return [Line(entry.kind, text, [], by_hand=True)]
+
     def latest(self) -> Excerpt:
         """The last post that stands, with any turns that tactics played after it."""
         entries = standing(self.record.log)
@@ -217,7 +225,7 @@ class Viewer:
         told: list[Line] = []
         for entry in standing(self.record.log):
             if entry.number >= number:
-                told[:0] = [*self._announcing(entry), *self.lines([entry])]
+                told[:0] = [*self._announcing(entry), *self._withdrawn(entry), *self.lines([entry])]
             elif heading := [each for each in entry.told if each.line.kind == "turn-began"][-1:]:
                 told[:0] = self.lines([replace(entry, told=heading)])
                 break

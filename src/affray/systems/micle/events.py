@@ -21,11 +21,13 @@ class Used(Event):
 
 
 class Attacked(Event):
+    """An attack's numbers are never hidden, as its target has to answer them."""
+
     who: Fighter
     target: Fighter
     name: str
-    damage: Own
-    speed: Own
+    damage: int
+    speed: int
 
     def sentence(self) -> str:
         return (
@@ -39,12 +41,12 @@ class UsedTechnique(Event):
     target: Fighter
     technique: str
     projectiles: int
-    listed_damage: Own
+    listed_damage: int
     damage_roll: int
-    damage: Own
-    listed_speed: Own
+    damage: int
+    listed_speed: int
     speed_roll: int
-    speed: Own
+    speed: int
 
     def sentence(self) -> str:
         each = f"{self.projectiles} projectiles, each with " if self.projectiles > 1 else ""
@@ -60,8 +62,8 @@ class UsedTechnique(Event):
 class Waiting(Event):
     who: Fighter
     name: str
-    damage: Own
-    speed: Own
+    damage: int
+    speed: int
 
     def sentence(self) -> str:
         return (
