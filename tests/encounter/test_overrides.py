@@ -96,3 +96,15 @@ def test_path_reaches_a_sample_that_was_picked_by_name():
 
 def test_sides_path_reaches_those_who_have_the_technique():
     assert opening("micle:team", "heroes.Cleave.drain=1").fighters[0].sheet.techniques[0].drain == 1
+
+
+@pytest.mark.parametrize(
+    ("example", "change", "fix"),
+    [
+        ("micle", "Rook.hp=200", "bonus = { health = 50 }"),
+        ("micle", "Sable.Starfall.heal=5", "tick = 20"),
+        ("realms:team", "party.DEX=5", "Did you mean 'abilities.dex'?"),
+    ],
+)
+def test_key_that_belongs_elsewhere_is_pointed_there(example, change, fix):
+    assert fix in error_from(example, change).fix

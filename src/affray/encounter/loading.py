@@ -177,14 +177,8 @@ def _first_side(name: str, sides: dict[str, str]) -> int:
 
 
 def _sheet(entry: Entry, system: System, vocabulary: Vocabulary) -> Sheet:
-    known = [*system.sheet.key_names(), *ROSTER_KEYS]
-    inner = {name: key for key, v in entry.table.items() if isinstance(v, dict) for name in v}
     with entry.checking():
-        for name in entry.table:
-            if name in inner and name not in known:
-                fix = f"Did you mean '{inner[name]}.{name}'?"
-                raise AffrayError(f"unknown key '{name}'", fix, path=(name,))
-        refuse_unknown(entry.table, known, "key")
+        system.sheet.check_key_names(entry.table, ROSTER_KEYS)
         table = {key: value for key, value in entry.table.items() if key not in ROSTER_KEYS}
         try:
             return validate(system.sheet, table, vocabulary)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
 from functools import cached_property
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -35,6 +35,7 @@ class Keys(BaseModel):
     """A table in a user's file. It never changes, and an unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, validate_default=True, defer_build=True)
+    _instead: ClassVar[Mapping[str, str]] = {}  # what to write for keys that people expect
 
     @model_validator(mode="before")
     @classmethod
@@ -46,8 +47,16 @@ class Keys(BaseModel):
                     "Move it up among the fighter's own keys, above any [[fighters.x]] heading.",
                     path=("tactics",),
                 )
-            refuse_unknown(given, cls.key_names(), "key")
+            cls.check_key_names(given)
         return given
+
+    @classmethod
+    def check_key_names(cls, given: Mapping[str, Any], also_known: Collection[str] = ()) -> None:
+        try:
+            refuse_unknown(given, [*cls.key_names(), *also_known], "key")
+        except AffrayError as error:
+            error.fix = cls._instead.get(str(error.path[0]), error.fix)
+            raise
 
     @classmethod
     def key_names(cls) -> list[str]:
@@ -77,7 +86,11 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
 def refuse_unknown(given: Mapping[str, Any], known: Sequence[str], noun: str) -> None:
     for name in given:
         if name not in known:
-            raise AffrayError(f"unknown {noun} {quoted(name)}", suggest(name, known), path=(name,))
+            homes = [
+                key for key, held in given.items() if isinstance(held, Mapping) and name in held
+            ]
+            fix = f"Did you mean '{homes[0]}.{name}'?" if homes else suggest(name, known)
+            raise AffrayError(f"unknown {noun} {quoted(name)}", fix, path=(name,))
 
 
 def refuse_near_miss(name: str, given: Collection[str], table: str) -> None:

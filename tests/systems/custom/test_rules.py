@@ -340,3 +340,8 @@ def test_stat_can_be_a_word_and_outcomes_share_a_type():
     assert "dry_grass element" in fight.told("A: hit; B: hit")
     assert healths(fight) == [16, 12]
     assert error_from(tables(rules, {"element": "fir"})).fix == "Did you mean 'fire'?"
+
+
+def test_gain_says_when_the_pool_has_no_size():
+    fight = custom("pools.heat = 0\nactions.hit.self.gain.heat = 2")
+    assert "0 → 0, as the pool's size is 0." in fight.told("hit")

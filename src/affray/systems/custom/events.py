@@ -184,10 +184,12 @@ class Gained(Event):
     working: Filled
     before: Own
     after: Own
+    size: Own
 
     def sentence(self) -> str:
         change = f"{self.working.written.title} changes by {self.working.sentence()}"
-        return f"{self.who.name}'s {change}: {self.before} → {self.after}."
+        why = "" if self.size else ", as the pool's size is 0"
+        return f"{self.who.name}'s {change}: {self.before} → {self.after}{why}."
 
 
 class HasActions(Event):

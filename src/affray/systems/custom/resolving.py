@@ -150,7 +150,7 @@ def _change(fight: Fight, me: Fighter, target: Fighter, step: Step) -> None:
             pool = who.pools[step.which]
             before, pool.left = pool.left, max(0, min(pool.left + amount, pool.size))
             if amount or book.nodes[step.formula].rolls:
-                fight.note(Gained(who, working, before, pool.left))
+                fight.note(Gained(who, working, before, pool.left, pool.size))
         case Do.REMOVE:
             _remove(fight, who, book.effects[step.which].tag)
         case Do.APPLY if book.stacks[step.which]:

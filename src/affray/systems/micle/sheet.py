@@ -72,6 +72,11 @@ class Technique(Ability):
     covers: Positive = key("How many attacks one use of a defence answers in a turn.", 1)
     move: FormulaKey = key("How far a movement technique goes.", 0)
 
+    _instead = dict.fromkeys(
+        ("heal", "heals", "healing"),
+        'To heal, give it effect = { on = "ally", tick = 20, turns = 1 }.',
+    )
+
     @cached_property
     def kind(self) -> Kind:
         return next((kind for kind, keys in _KEYS.items() if self.has(*keys)), Kind.SUPPORT)
@@ -124,6 +129,12 @@ class Sheet(engine.Sheet):
     movement: Count = key("How far one move goes.", 0)
     techniques: Named[Technique] = key("What `use` and `block` can name.", [])
     perks: Named[Perk] = key("Lasting bonuses.", [])
+
+    _instead = dict.fromkeys(
+        ("health", "hp"),
+        "HP comes from stamina and energy. For more, "
+        'add perks = [{ name = "Tough", bonus = { health = 50 } }].',
+    )
 
     @cached_property
     def has_movement_technique(self) -> bool:
