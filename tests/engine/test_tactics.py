@@ -1,7 +1,7 @@
 import pytest
 
 import affray
-from tests.staging import Stage, celestial, error_from, micle, micle_tables
+from tests.staging import Stage, celestial, error_from, micle, micle_tables, realms
 
 MEND = {"name": "Mend", "effect": {"on": "ally", "turns": 1, "tick": 5}}
 RAGE = {"name": "Rage", "effect": {"on": "self", "name": "Enraged"}}
@@ -171,3 +171,11 @@ def test_adaptation_default_casts_when_too_hurt_to_roll():
     fight = affray.Fight(affray.load("adaptation:gambit", {"red.wounds": 6, "blue.wounds": 6}))
     fight.do("gm set Mire brawl 0; gm next Mire")
     assert "Acid Rain" in fight.do()[0].text
+
+
+@pytest.mark.parametrize(("each", "choice"), [(8, "attack"), (12, "Hail")])
+def test_realms_default_counts_harm_to_all_but_its_target_at_half(each, choice):
+    hail = {"name": "Hail", "damage": each, "area": True}
+    boss = {"level": 0, "weapon": {"name": "axe", "damage": 20}, "spells": [hail]}
+    fight = realms(boss, *[{"level": 0}] * 3, damage_model="underling", slots=1)
+    assert choice in fight.told("auto once")

@@ -152,7 +152,8 @@ def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: i
             effect = effect_worth(fight, spell.effect, me, other, turn_worth) // 2
             if spell.aim == Aim.ENEMY:
                 harm = _harm(fight, blow) if spell.hurts else 0
-                worth += _blow_worth(fight, me, blow, harm + effect)
+                spread = 1 if other.id == target else 2  # focused harm fells a foe sooner
+                worth += _blow_worth(fight, me, blow, harm + effect) // spread
                 continue
             amount = offence_total(models.offence(rules, me, blow, mean(spell.heal) // TENTHS))
             worth += effect + (healing_worth(other, amount * TENTHS) if spell.heals else 0)
