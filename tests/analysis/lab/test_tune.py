@@ -20,6 +20,12 @@ def test_benchmark_duel_is_nearest_to_even_at_24():
     assert [other["values"] for other in result["others"]] == [{"Kai.Beam.damage": 25}]
 
 
+def test_nearest_values_are_compared_exactly_where_that_is_cheap():
+    (other,) = affray.tune(DUEL, DAMAGE, "red=50%").to_dict()["others"]
+    exact = affray.odds(affray.load(DUEL, other["values"]), exact=True)
+    assert other["wins"] == pytest.approx(exact.wins, abs=1e-12)
+
+
 def test_wide_range_is_bisected():
     tuning = affray.tune(DUEL, "Kai.Beam.damage=0..100000", {"blue": 0.42}, seed=1)
     assert (tuning.values, tuning.verdict) == ({"Kai.Beam.damage": 25}, "reached")

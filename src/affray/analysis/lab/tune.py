@@ -182,7 +182,7 @@ class Search:
         variants, now = list(map(self._variant, new)), tables_of(self.encounter)
         for spot, variant in zip(new, variants, strict=True):
             self._changes[spot] = _distance(now, tables_of(variant))
-        measured = self.bench.measure(variants, "Tuning", within)
+        measured = self.bench.measure(variants, "Tuning", within, solving=again)
         for spot, odds in zip(new, measured, strict=True):
             self.found[spot] = odds
 
