@@ -29,7 +29,7 @@ class ShownProgress(Progress):
 
     @contextmanager
     def compiling(self, purpose: str) -> Iterator[None]:
-        self.notice(f"Compiling {purpose} to native code. This happens once; please wait.")
+        self.notice(f"Compiling {purpose} to native code. It is kept for next time; please wait.")
         began = time.monotonic()
         yield
         self.notice(f"Compiled in {time.monotonic() - began:.0f} s.")

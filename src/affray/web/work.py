@@ -47,7 +47,7 @@ class _Told(Progress):
 
     @contextmanager
     def compiling(self, purpose: str) -> Iterator[None]:
-        self._pipe.send({"doing": f"Compiling {purpose}. This happens once", "share": None})
+        self._pipe.send({"doing": f"Compiling {purpose}, to keep for next time", "share": None})
         yield
 
     def played(self, done: int, total: int) -> None:

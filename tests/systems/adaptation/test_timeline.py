@@ -362,3 +362,10 @@ def test_tactics_can_test_a_speed_buff():
     assert "casts Haste" in fight.told()
     fight.skip_to("A", "wait")
     assert "A waits" in fight.told()
+
+
+def test_fighter_who_is_booked_twice_for_one_step_does_not_tie_with_themselves():
+    state = adaptation().state
+    first = min(state.order.entries)
+    state.order.entries.append(first)
+    assert state.order.next_turn(state) == first.owner

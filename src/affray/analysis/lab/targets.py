@@ -80,5 +80,6 @@ def _target(encounter: Encounter, name: str, value: str) -> Target:
     if kind == "rounds" and (is_percent or amount < 1):
         raise AffrayError("a fight lasts 1 round or more", _EXAMPLE, place=place)
     if kind != "rounds" and amount > 1:
-        raise AffrayError("a chance is from 0% to 100%", _EXAMPLE, place=place)
+        fix = f"Did you mean {name}={number[1]}%?" if amount <= 100 and not is_percent else _EXAMPLE
+        raise AffrayError("a chance is from 0% to 100%", fix, place=place)
     return Target(spelt[fold(name)], kind, whose, amount)

@@ -38,7 +38,8 @@ class Audit(Result):
 
     def __str__(self) -> str:
         count = plural(len(self.findings), "finding")
-        parts = [[f"{count}." if self.findings else "No flaws were found.", *self.notes]]
+        nothing = "No flaws were found" + (", but:" if self.notes else ".")
+        parts = [[f"{count}." if self.findings else nothing, *self.notes]]
         for each in self.findings:
             example = [line for text in each.example for line in paragraph(text, "  ", "    ")]
             heading = paragraph(f"{each.kind}: {each.text}", "", "    ")

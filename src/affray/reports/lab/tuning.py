@@ -13,6 +13,8 @@ from affray.reports.layout import percent
 from affray.reports.result import Cells, Result
 from affray.words import listing
 
+_BY_TACTICS = "It holds for the tactics that were played."
+
 
 def amount(target: Target, value: float) -> str:
     return f"{value:.1f}" if target.kind == "rounds" else percent(value)
@@ -85,7 +87,8 @@ class Tuning(Result):
         source = how_measured([best.odds])
         if self.complete and best.odds.fights:
             source = f"Confirmed on fresh dice, to within {100 * best.odds.error:.2f} points (95%)."
-        return "\n".join([*lines, "", f"{len(self._tuned.tried):,} were tried. {source}"])
+        tried = f"{len(self._tuned.tried):,} were tried. {source}"
+        return "\n".join([*lines, "", tried, _BY_TACTICS])
 
     def _outcome(self, point: Point) -> str:
         found = listing(stated(each, each.found_in(point.odds)) for each in self._targets)

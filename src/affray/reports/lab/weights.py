@@ -10,6 +10,11 @@ from affray.reports.lab.common import STOPPED
 from affray.reports.layout import bar, table
 from affray.reports.result import Cells, Result
 
+_KEY = (
+    "Worth is in points of the side's win chance, on average over the span.",
+    "Dice, and keys that a sheet leaves out, are not weighed: try them with `sweep --vary`.",
+)
+
 
 @dataclass(frozen=True)
 class Weights(Result):
@@ -37,8 +42,7 @@ class Weights(Result):
         parts = ["\n".join(self._table(own)) for own in self._by_fighter()]
         if not parts:
             return "These sheets have no whole numbers to weigh."
-        said = "Worth is in points of the side's win chance, on average over the span."
-        return "\n\n".join([*parts, "\n".join([said, *[STOPPED] * (not self.complete)])])
+        return "\n\n".join([*parts, "\n".join([*_KEY, *[STOPPED] * (not self.complete)])])
 
     def _table(self, own: list[Worth]) -> list[str]:
         best, most = own[0], max(abs(each.worth) for each in own) or 1
