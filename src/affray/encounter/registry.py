@@ -1,6 +1,7 @@
 """The systems: those installed as `affray.systems` entry points, and any that have been added."""
 
-from importlib.metadata import entry_points
+from functools import cache
+from importlib.metadata import EntryPoints, entry_points
 from pathlib import Path
 
 from affray.engine.system import System
@@ -13,8 +14,13 @@ _added: dict[str, System] = {}
 added_files: list[Path] = []  # for any other process that needs the same systems
 
 
+@cache
+def _installed() -> EntryPoints:
+    return entry_points(group=_GROUP)
+
+
 def system_names() -> list[str]:
-    return sorted({*entry_points(group=_GROUP).names, *(each.name for each in _added.values())})
+    return sorted({*_installed().names, *(each.name for each in _added.values())})
 
 
 def added_systems() -> list[System]:
@@ -23,7 +29,7 @@ def added_systems() -> list[System]:
 
 def add(system: System) -> None:
     """It takes the place of an earlier one of its name, but never of one that is installed."""
-    if fold(system.name) in map(fold, entry_points(group=_GROUP).names):
+    if fold(system.name) in map(fold, _installed().names):
         raise AffrayError(f"a system called '{system.name}' is installed", "Rename this one.")
     _added[fold(system.name)] = system
 
@@ -31,7 +37,7 @@ def add(system: System) -> None:
 def find_system(name: str) -> System:
     if fold(name) in _added:
         return _added[fold(name)]
-    for entry_point in entry_points(group=_GROUP):
+    for entry_point in _installed():
         if fold(entry_point.name) == fold(name):
             system: System = entry_point.load()
             return system

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import (
@@ -73,14 +73,19 @@ def _find_all(value: object, kind: type[T], path: KeyPath) -> Iterator[tuple[Key
     if isinstance(value, Keys):
         for name, info in type(value).model_fields.items():
             yield from _find_all(getattr(value, name), kind, (*path, info.alias or name))
-        for name, member in (each for base in type(value).__mro__ for each in vars(base).items()):
-            if isinstance(member, cached_property):
-                held = getattr(value, name)
-                found = held if isinstance(held, tuple) else (held,)
-                yield from ((path, each) for each in found if isinstance(each, kind))
+        for name in _worked_out(type(value)):
+            held = getattr(value, name)
+            found = held if isinstance(held, tuple) else (held,)
+            yield from ((path, each) for each in found if isinstance(each, kind))
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
             yield from _find_all(item, kind, (*path, index))
+
+
+@lru_cache  # bounded, as each custom game makes classes of its own
+def _worked_out(kind: type) -> list[str]:
+    members = (each for base in kind.__mro__ for each in vars(base).items())
+    return [name for name, member in members if isinstance(member, cached_property)]
 
 
 def refuse_unknown(given: Mapping[str, Any], known: Sequence[str], noun: str) -> None:
