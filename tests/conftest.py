@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import settings
 
 settings.register_profile("steady", deadline=None, derandomize=True, database=None)
 settings.load_profile("steady")
+gc.set_threshold(200_000)  # as on the command line: compiling leaves millions of objects to walk
 
 
 @pytest.fixture(scope="session", autouse=True)
