@@ -72,9 +72,10 @@ def test_survivors_start_the_next_encounter_as_they_ended(system, tmp_path):
     fight.do("gm autoplay " + "; gm autoplay ".join(me.name for me in fight.fighters))
     (tmp_path / "left.toml").write_text(fight.survivors(), "utf-8")
     foes = affray.new(system, tmp_path / "next.toml")
-    foes.write_text(
-        'include = "left.toml"\n' + foes.read_text("utf-8").replace('name = "', 'name = "New ')
+    renamed = foes.read_text("utf-8").replace(
+        '[[fighters]]\nname = "', '[[fighters]]\nname = "New '
     )
+    foes.write_text(f'include = "left.toml"\n{renamed}', "utf-8")
 
     def wear(fighters):
         pools = [{k: v for k, v in me.pools.items() if k != "slots"} for me in fighters]

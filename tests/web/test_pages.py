@@ -184,6 +184,7 @@ def test_fight_from_setting_up_to_its_end(visits, server):
 
     master.get_by_role("button", name="Revoke the link of spectators").click()
     expect(watcher.get_by_text("has been revoked")).to_be_visible()
+    watcher.context.close()  # before its last refused request is heard of
     visits.excuse("401|404")  # and a job that the restart lost
 
 
