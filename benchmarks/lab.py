@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 from random import Random
 
-from measuring import DATA, ROUNDS, show, whole_command
+from measuring import DATA, show, whole_command
 
 DUEL = DATA / "micle-benchmark.toml"
 
@@ -35,7 +35,7 @@ def the_lab(folder: Path) -> None:
     }
     rows = [("The benchmark duel, as a whole command on every core", "Seconds", "Peak MB")]
     for title, arguments in questions.items():
-        seconds, megabytes = min(whole_command(*arguments, "--seed=1") for _ in range(ROUNDS))
+        seconds, megabytes = min(whole_command(*arguments, "--seed=1") for _ in range(3))
         rows.append((title, f"{seconds:.1f}", f"{megabytes:.0f}"))
     show("The lab", *rows)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
 SYSTEMS = ("adaptation", "celestial", "micle", "realms")
-ROUNDS = 3
+ROUNDS = 7
 
 
 def best_of_each(measures: Mapping[str, Callable[[], float]]) -> dict[str, float]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import DATA, show, whole_command
+from measuring import DATA, best_of_each, show, whole_command
 
 import affray
 
@@ -25,16 +25,30 @@ def seconds_of(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
+def duel_seconds() -> tuple[float, ...]:
+    """affray's and icepool's."""
+    script, chances = Path(__file__).with_name("duel_icepool.py"), []
+
+    def ours() -> float:
+        odds = affray.odds(DATA / "micle-benchmark.toml", exact=True)
+        chances.append(odds.wins["red"])
+        return 1 / odds.seconds
+
+    def theirs() -> float:
+        chance, seconds = map(float, subprocess.check_output([sys.executable, script]).split())
+        chances.append(chance)
+        return 1 / seconds
+
+    rates = best_of_each({"affray": ours, "icepool": theirs})
+    if max(chances) - min(chances) > 1e-9:
+        sys.exit(f"icepool and affray disagree: {min(chances)} and {max(chances)}.")
+    return tuple(1 / rate for rate in rates.values())
+
+
 def against_icepool() -> None:
     import icepool
 
-    script = Path(__file__).with_name("duel_icepool.py")
-    chance, theirs = map(float, subprocess.check_output([sys.executable, script]).split())
-    answers = [affray.odds(DATA / "micle-benchmark.toml", exact=True) for _ in range(3)]
-    if abs(answers[0].wins["red"] - chance) > 1e-9:
-        sys.exit(f"icepool and affray disagree: {chance} against {answers[0].wins['red']}.")
-    times = {"the benchmark duel": (min(odds.seconds for odds in answers), theirs)}
-
+    times = {"the benchmark duel": duel_seconds()}
     sys.setrecursionlimit(10_000)  # icepool adds 1000 dice one call deeper each
     affray.roll_odds("2d2kh1")  # so that importing is not timed; icepool is imported already
     for text, work in {
