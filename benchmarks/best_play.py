@@ -32,7 +32,7 @@ def solving_gambits() -> None:
             affray.solve(f"{system}:gambit", against=held).wins[side] - best.tactics.wins[side]
             for side, held in (("red", "blue"), ("blue", "red"))
         ]
-        rows[index] += (f"{best.states:,}", str(len(kinds)), *(f"{100 * g:.1f}" for g in gains))
+        rows[index] += (f"{best.states:,}", str(len(kinds)), *(f"{100 * g:z.1f}" for g in gains))
     show("Best play, and its gain in points against the default tactic", *rows)
 
 
