@@ -140,7 +140,10 @@ def test_long_work_shows_progress_on_a_terminal_and_stops_cleanly():
         while b"of 100,000,000,000 fights" not in shown:
             shown += os.read(ours, 1000)
         process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        try:
+            assert process.wait(60) == 130
+        finally:
+            process.kill()  # or a failure would wait for all the fights
     assert b"Traceback" not in os.read(ours, 10_000)
     os.close(ours)
 
