@@ -8,7 +8,7 @@ from affray.analysis.best.study import study
 from affray.analysis.methods import method_of, seed_from
 from affray.analysis.odds import measure
 from affray.analysis.progress import current_progress
-from affray.analysis.simulator import Engine
+from affray.analysis.runner import Engine
 from affray.dice.reading import read_expression
 from affray.dice.recorded import RecordedDice, secret_from
 from affray.dice.rolling import Roller

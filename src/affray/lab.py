@@ -21,7 +21,7 @@ from affray.analysis.lab.weigh import evening_range, weighed_kinds
 from affray.analysis.lab.weigh import weigh as weigh_each
 from affray.analysis.methods import method_of, seed_from
 from affray.analysis.progress import current_progress
-from affray.analysis.simulator import Engine
+from affray.analysis.runner import Engine
 from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.loading import Changes, Source, load, open_document, varied
 from affray.encounter.overrides import read_overrides

@@ -32,6 +32,16 @@ class Chain(Graph):
     visits: Growing[float] = field(default_factory=list)
 
 
+def solve_further(
+    chain: Chain, survey: Survey, shelf: Any, fight: AnyFight, paths: int, rounds: int
+) -> None:
+    """Explore so many more paths; or, once all are explored, follow so many more rounds."""
+    if paths:
+        explore(chain, survey, shelf, fight, paths)
+    else:
+        follow(chain, survey, fight.rules.max_rounds, rounds)
+
+
 def explore(chain: Chain, survey: Survey, shelf: Any, fight: AnyFight, paths: int) -> None:
     """Walk so many more paths. `fight` has PathDice and stops after a round."""
     dice: Any = fight.dice

@@ -3,7 +3,8 @@
 import secrets
 
 from affray.analysis.results import Method
-from affray.analysis.simulator import Engine, all_cores
+from affray.analysis.runner import Engine
+from affray.analysis.threads import all_cores
 from affray.engine.keys import read_option, read_seed
 from affray.errors import AffrayError
 from affray.words import quoted, suggest

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from affray.analysis.simulator import Engine
+from affray.analysis.runner import Engine
 
 USUAL_MEMORY = 2 * 10**9
 

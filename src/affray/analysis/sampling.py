@@ -7,7 +7,8 @@ from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.playing import Tally
 from affray.analysis.progress import Progress
 from affray.analysis.results import FighterOdds, Measured, Method
-from affray.analysis.simulator import Engine, Kernels, Simulator
+from affray.analysis.runner import Engine
+from affray.analysis.simulator import Kernels, Simulator
 from affray.analysis.stalemate import is_stalemate
 from affray.encounter.encounter import Encounter
 

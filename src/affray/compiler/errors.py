@@ -1,11 +1,35 @@
 """How compiling, and compiled code, can fail."""
 
+from pathlib import Path
+
+_COMPILER = Path(__file__).parent
+_PACKAGE = _COMPILER.parent
+
 
 class CannotCompileError(Exception):
     """A rule uses Python that has no translation. It still runs, interpreted."""
 
-    def __init__(self, file: str, line: int, reason: str) -> None:
-        super().__init__(f"{file}, line {line}: {reason}")
+    def __init__(self, reason: str, rewording: str) -> None:
+        super().__init__(reason, rewording)
+        self.places: list[tuple[Path, int]] = []  # the lines that led to it, innermost first
+
+    def add_place(self, file: str, line: int) -> None:
+        self.places.append((Path(file), line))
+
+    def __str__(self) -> str:
+        """Names the author's own line, even if the trouble arose in the engine that it calls."""
+        reason, rewording = self.args
+        visible = [place for place in self.places if place[0].parent != _COMPILER] or self.places
+        if not visible:
+            return f"{reason}. {rewording}"
+        file, line = next((place for place in visible if _is_authors(place[0])), visible[0])
+        inner_file, inner_line = visible[0]
+        where = "" if inner_file == file else f" (in {inner_file.name}, line {inner_line})"
+        return f"{file}, line {line}: {reason}{where}. {rewording}"
+
+
+def _is_authors(file: Path) -> bool:
+    return not file.is_relative_to(_PACKAGE) or file.is_relative_to(_PACKAGE / "systems")
 
 
 class Halt(Exception):  # noqa: N818

@@ -1,7 +1,6 @@
 """A hash of all that goes into a kernel, so that an edited rule never gets a stale one.
 
-Numba's own cache watches only the kernel's file. This follows what the code can reach: functions,
-constants, enums, methods and layouts.
+It follows what the code can reach: functions, constants, enums, methods and layouts.
 """
 
 import hashlib
@@ -9,15 +8,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from enum import Enum
-from importlib.metadata import version
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 
 from affray.compiler.layout import Items, Record, Row, Rules, Shape, shapes_within
 
 
 def fingerprint(function: FunctionType, shapes: Sequence[Shape]) -> str:
-    digest = hashlib.sha256(f"{sys.version} {version('numba')} {version('llvmlite')}".encode())
+    digest = hashlib.sha256(sys.version.encode())
     for file in sorted(Path(__file__).parent.glob("*.py")):
         digest.update(file.read_bytes())
     for part in _Reach().of(function, shapes):
@@ -74,8 +72,13 @@ class _Reach:
                 yield from self._class(value) if isinstance(value, type) else self._function(value)
         elif isinstance(value, tuple | frozenset):
             yield len(value)
+            yield from self._value(type(value), ())
             for item in value if isinstance(value, tuple) else sorted(value, key=repr):
                 yield from self._value(item, mentioned)
+        elif isinstance(value, BuiltinFunctionType):
+            yield value.__module__, value.__qualname__
+        elif isinstance(value, Enum):
+            yield from self._value(value.value, ())
         else:
             yield repr(value) if isinstance(value, int | float | str | None) else type(value)
 
@@ -83,12 +86,14 @@ class _Reach:
         self._classes[kind] = None
         yield [base.__qualname__ for base in kind.__mro__]
         yield getattr(kind, "_fields", ()), getattr(kind, "_field_defaults", ())
+        operators = (name for name, member in _members(kind).items() if callable(member))
+        yield [name for name in operators if name.startswith("__")]  # which the compiler refuses
         if issubclass(kind, Enum):
             yield list(kind.__members__.items())
 
     def _function(self, function: FunctionType) -> Iterator[object]:
         yield function.__qualname__, hasattr(function, "out_of_line")
-        if _is_library(function):
+        if is_library(function):
             return
         names: list[str] = []
         for code in codes_of(function.__code__):
@@ -103,7 +108,8 @@ class _Reach:
         yield from self._value(tuple(outside), names)
 
 
-def _is_library(value: FunctionType | type) -> bool:
+def is_library(value: FunctionType | type) -> bool:
+    """Whether it is Python's or pydantic's, whose source is neither hashed nor compiled."""
     package = (value.__module__ or "").partition(".")[0]
     return package == "pydantic" or package in sys.stdlib_module_names
 
@@ -119,10 +125,9 @@ def _members(kind: type) -> dict[str, object]:
     """A class's methods, properties and constants, less those that its libraries gave it."""
     members: dict[str, object] = {}
     for base in reversed(kind.__mro__):
-        if not _is_library(base):
+        if not is_library(base):
             members.update(vars(base))
     return {
-        name: member.fget if isinstance(member, property) else member
+        name: member.fget if isinstance(member, property) else getattr(member, "__func__", member)
         for name, member in members.items()
-        if not name.startswith("__")
     }

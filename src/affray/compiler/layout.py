@@ -19,6 +19,7 @@ from affray.dice.sources import Bits
 from affray.engine.copying import changing_fields
 from affray.engine.system import System
 
+CELL = 8  # bytes
 # The cells at the head of a list or tuple, whose items lie elsewhere.
 ITEMS, LENGTH, ROOM = range(3)
 
@@ -96,7 +97,7 @@ class Rules:
 
 Shape = Scalar | Record | Row | Items | Maybe | Rules
 
-# Equal shapes are one object, so that each is one type to Numba.
+# Equal shapes are one object, so that each is one type to the compiler.
 _items, _maybe, _rules = cache(Items), cache(Maybe), cache(Rules)
 
 
@@ -106,7 +107,7 @@ def record_of(value: object) -> Record:
 
 
 def _record(kind: Any, sample: object) -> Record:
-    shapes = ((name, _shape(hint, getattr(sample, name, None))) for name, hint in _hints(kind))
+    shapes = ((name, _shape(hint, getattr(sample, name, None))) for name, hint in hints_of(kind))
     record = _laid_out(kind, tuple((name, shape) for name, shape in shapes if shape))
     assert isinstance(record, Record)
     return record
@@ -125,7 +126,8 @@ def _laid_out(kind: Any, shapes: tuple[tuple[str, Shape], ...]) -> Record | Row:
 
 
 @cache
-def _hints(kind: Any) -> tuple[tuple[str, Any], ...]:
+def hints_of(kind: Any) -> tuple[tuple[str, Any], ...]:
+    """Each field's name and annotation."""
     if issubclass(kind, BaseModel):
         hints = {name: info.annotation for name, info in kind.model_fields.items()}
     else:
@@ -180,7 +182,7 @@ def _shape_of_class(kind: Any) -> Shape | None:
     if _is_record(kind):
         return _record(kind, None)
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
-        shapes = tuple((name, _shape(hint, None)) for name, hint in _hints(kind))
+        shapes = tuple((name, _shape(hint, None)) for name, hint in hints_of(kind))
         return _laid_out(kind, shapes) if all(is_value(shape) for _, shape in shapes) else None
     for base, scalar in (
         (bool, Scalar.BOOL),

@@ -1,187 +1,289 @@
-"""Lists and tuples in compiled code. They act as Python's do, and every index is checked."""
+"""Lists, tuples and ranges: their lengths and items, with every index checked."""
 
-import operator
-from typing import Any
+from functools import partial, reduce
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.core.imputils import RefType, iternext_impl
-from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import intrinsic, lower_builtin, models, register_model
+from affray.compiler import runtime
+from affray.compiler.builder import Builder
+from affray.compiler.layout import CELL, ITEMS, LENGTH, ROOM, Items, is_value
+from affray.compiler.memory import Place, blank, load, store
+from affray.compiler.module import A_LENGTH, UNLIKELY
+from affray.compiler.types import (
+    FLOATS,
+    INT,
+    LISTS,
+    RANGE,
+    WHOLE,
+    Contents,
+    LocalList,
+    StoredList,
+    Tuple,
+    is_list,
+    join,
+)
+from affray.compiler.values import Value, compound, constant, scalar
 
-from affray.compiler.cells import POINTER, WORD, Cell, CursorType, ItemsType, halt_if, type_of
-from affray.compiler.errors import Halt
-from affray.compiler.layout import ITEMS, LENGTH, ROOM, is_value
-
-
-class _List:
-    def __init__(self, context: Any, builder: Any, kind: ItemsType, head: Any) -> None:
-        self.context, self.builder, self.kind = context, builder, kind
-        self.head = Cell(context, builder, head, kind.name, kind.shape.frozen)
-        self.first = self.head.plus(ITEMS, "items", frozen=not kind.shape.growing)
-        self.length = self.head.plus(LENGTH, "length", frozen=not kind.shape.can_grow)
-
-    def item(self, index: Any) -> Cell:
-        builder, shape = self.builder, self.kind.shape
-        first = self.first.read(POINTER)
-        offset = builder.mul(index, WORD(shape.item.size), flags=["nsw"])
-        pointer = builder.gep(first, [offset], inbounds=True)
-        return Cell(self.context, builder, pointer, f"{self.kind.name}[]", shape.frozen)
-
-    def checked_item(self, index: Any) -> Cell:
-        builder, length = self.builder, self.length.read_count()
-        place = cgutils.alloca_once_value(builder, index)
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, length)):
-            from_the_end = builder.add(index, length)
-            halt_if(self.context, builder, builder.icmp_unsigned(">=", from_the_end, length))
-            builder.store(from_the_end, place)
-        return self.item(builder.load(place))
+_ARENA = ("arena",)  # one region, as its cells are used again for other things
+_FIRST_ROOM = 8
+_ITEM = "an item of this list"
 
 
-@infer_global(len)
-class _Length(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        return signature(types.int64, *arguments) if isinstance(arguments[0], ItemsType) else None
+def new_list(b: Builder, *items: Value) -> Value:
+    contents = b.module.contents.setdefault((b.key, b.node), Contents())
+    for item in items:
+        contents.admit(item.type)
+    kind = contents.item() if items else None
+    size = len(kind.natives) if kind else 0
+    made = scalar(LocalList(contents), runtime.allocate(b, Items.size + size * len(items)))
+    first = Place(str(made), _ARENA).plus(b, Items.size)
+    _head(b, made, ITEMS).write(b, f"ptr {first.pointer}")
+    for cell in (LENGTH, ROOM):
+        _head(b, made, cell).write(b, f"i64 {len(items)}")
+    for index, item in enumerate(items):
+        put(b, made, constant(index), item)
+    return made
 
 
-@lower_builtin(len, ItemsType)
-def _length(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    return _List(context, builder, call.args[0], arguments[0]).length.read_count()
+def as_tuple(items: Value) -> Value:
+    """A list that was just made, and that nothing else refers to."""
+    assert isinstance(items.type, LocalList)
+    return Value(LocalList(items.type.contents, frozen=True), items.operands)
 
 
-@lower_builtin(bool, ItemsType)
-def _has_any(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    return builder.icmp_signed("!=", _length(context, builder, call, arguments), WORD(0))
+def new_range(b: Builder, *bounds: Value) -> Value:
+    if len(bounds) == 1:
+        bounds = (constant(0), *bounds)
+    start, stop, step = (whole_number(b, each) for each in (*bounds, constant(1))[:3])
+    b.halt_if(b.let(f"icmp eq i64 {step}, 0"))
+    # Unsigned, the gap between any two ends fits.
+    is_rising = b.let(f"icmp sgt i64 {step}, 0")
+    low, high = b.select(is_rising, start, stop), b.select(is_rising, stop, start)
+    stride = b.external("i64", "llvm.abs.i64", f"i64 {step}", "i1 0")
+    last = b.let(f"sub i64 {b.let(f'sub i64 {high}, {low}')}, 1")
+    count = b.let(f"add i64 {b.let(f'udiv i64 {last}, {stride}')}, 1")
+    count = b.let(f"select i1 {b.let(f'icmp slt i64 {low}, {high}')}, i64 {count}, i64 0")
+    return Value(RANGE, (str(start), str(step), count))
 
 
-@infer_global(operator.getitem)
-class _GetItem(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        items, index = arguments
-        if isinstance(items, ItemsType) and isinstance(index, types.Integer | types.Boolean):
-            return signature(type_of(items.shape.item), items, types.int64)
-        return None
+def is_in_range(b: Builder, number: Value, numbers: Value) -> str:
+    start, step, count = numbers.operands
+    first, is_rising = scalar(INT, start), b.let(f"icmp sgt i64 {step}, 0")
+    low, high = b.select(is_rising, first, number), b.select(is_rising, number, first)
+    gap = b.let(f"sub i64 {high}, {low}")
+    stride = b.external("i64", "llvm.abs.i64", f"i64 {step}", "i1 0")
+    tests = (
+        f"icmp sle i64 {low}, {high}",
+        f"icmp eq i64 {b.let(f'urem i64 {gap}, {stride}')}, 0",
+        f"icmp ult i64 {b.let(f'udiv i64 {gap}, {stride}')}, {count}",
+    )
+    return reduce(lambda one, other: b.let(f"and i1 {one}, {other}"), map(b.let, tests))
 
 
-@lower_builtin(operator.getitem, ItemsType, types.Integer)
-def _get_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    items = _List(context, builder, call.args[0], arguments[0])
-    return items.checked_item(arguments[1]).load(items.kind.shape.item)
+def whole_number(b: Builder, value: Value) -> Value:
+    """An index, a count or a bound."""
+
+    def checked(number: Value) -> Value:
+        if number.type in FLOATS:  # Python raises too
+            b.halt()
+        if number.type not in WHOLE:
+            b.refuse(f"a whole number is needed here, not {number.type}", "Give one.", number)
+        return b.widen(number, INT)
+
+    return b.split(checked, value)
 
 
-@infer_global(operator.setitem)
-class _SetItem(AbstractTemplate):
-    def generic(self, arguments: Any, keywords: Any) -> Any:
-        items, index, value = arguments
-        if isinstance(items, ItemsType) and isinstance(index, types.Integer):
-            if not items.shape.frozen and is_value(items.shape.item):
-                return signature(types.none, items, types.int64, value)
-        return None
+def length(b: Builder, items: Value) -> Value:
+    def length_of(items: Value) -> Value:
+        if isinstance(items.type, Tuple):
+            return constant(len(items.type.members))
+        if items.type is RANGE:
+            b.halt_if(b.let(f"icmp slt i64 {items.operands[2]}, 0"))
+            return scalar(INT, items.operands[2])
+        if not isinstance(items.type, LISTS):
+            reason = f"compiled rules cannot count or index {items.type}"
+            b.refuse(reason, "Use a list, a tuple or a range.", items)
+        return scalar(INT, _head(b, items, LENGTH).read(b, "i64", A_LENGTH))
+
+    return b.split(length_of, items)
 
 
-@lower_builtin(operator.setitem, ItemsType, types.Integer, types.Any)
-def _set_item(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    items = _List(context, builder, call.args[0], arguments[0])
-    items.checked_item(arguments[1]).store(items.kind.shape.item, arguments[2], call.args[2])
-    return context.get_dummy_value()
+def checked_index(b: Builder, items: Value, index: Value) -> Value:
+    """From 0. A negative index counts from the end, and one that is out of range halts."""
+    index, count = whole_number(b, index), length(b, items)
+    if index.literal is not None and count.literal is not None:
+        if not -count.literal <= index.literal < count.literal:
+            b.halt()
+        return constant(index.literal % count.literal)
+
+    def from_the_end() -> Value:
+        place = b.let(f"add i64 {index}, {count}")
+        b.halt_if(b.let(f"icmp uge i64 {place}, {count}"))
+        return scalar(INT, place)
+
+    if index.literal is None:
+        is_outside = b.let(f"icmp uge i64 {index}, {count}")
+        return b.choose(is_outside, from_the_end, lambda: index, UNLIKELY)
+    if index.literal < 0:
+        return from_the_end()
+    b.halt_if(b.let(f"icmp uge i64 {index}, {count}"))
+    return index
 
 
-@register_model(CursorType)
-class _CursorModel(models.StructModel):
-    def __init__(self, manager: Any, kind: CursorType) -> None:
-        members = [("items", kind.items), ("index", types.EphemeralPointer(types.int64))]
-        super().__init__(manager, kind, members)
+def get_item(b: Builder, items: Value, index: Value) -> Value:
+    return b.split(lambda items: item_at(b, items, checked_index(b, items, index)), items)
 
 
-@lower_builtin("getiter", ItemsType)
-def _iterate(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-    cursor = context.make_helper(builder, call.return_type)
-    cursor.items, cursor.index = arguments[0], cgutils.alloca_once_value(builder, WORD(0))
-    return cursor._getvalue()
+def set_item(b: Builder, items: Value, index: Value, item: Value) -> None:
+    def set_in(items: Value) -> None:
+        require_changeable(b, items)
+        put(b, items, checked_index(b, items, index), item)
+
+    b.split(set_in, items)
 
 
-@lower_builtin("iternext", CursorType)
-@iternext_impl(RefType.UNTRACKED)
-def _next(context: Any, builder: Any, call: Any, arguments: Any, result: Any) -> None:
-    cursor = context.make_helper(builder, call.args[0], arguments[0])
-    items = _List(context, builder, call.args[0].items, cursor.items)
-    index = builder.load(cursor.index)
-    more = builder.icmp_signed("<", index, items.length.read_count())
-    result.set_valid(more)
-    with builder.if_then(more):
-        result.yield_(items.item(index).load(items.kind.shape.item))
-        builder.store(builder.add(index, WORD(1), flags=["nsw"]), cursor.index)
+def require_changeable(b: Builder, items: Value) -> None:
+    if not is_list(items.type):
+        b.refuse(f"{items.type} cannot be changed", "Make it a list.", items)
+    if isinstance(items.type, StoredList) and not is_value(items.type.shape.item):
+        b.refuse(
+            "the fight's lists of dataclasses, or of lists, keep their items",
+            "Change the items' fields, work on a copy from list(...), or store NamedTuples.",
+        )
 
 
-@intrinsic
-def resize(typing_context: Any, items: Any, length: Any) -> Any:
-    """Set the length. What is dropped from a state is blanked, so that equal states look alike."""
-
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        head, wanted = _List(context, builder, items, arguments[0]), arguments[1]
-        room = head.head.plus(ROOM, "room")
-        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">", wanted, room.read())):
-            if items.shape.growing:
-                _reallocate(head, room, builder.add(wanted, builder.lshr(wanted, WORD(1))))
-            else:  # mark it, so that it can be given more room
-                room.write(builder.not_(room.read()))
-                context.call_conv.return_user_exc(builder, Halt, ())
-        if not items.shape.growing:
-            with cgutils.for_range(builder, head.length.read_count(), start=wanted) as loop:
-                head.item(loop.index).blank(items.shape.item)
-        head.length.write(wanted)
-        return context.get_dummy_value()
-
-    return types.none(items, types.int64), emit
+def item_at(b: Builder, items: Value, index: Value) -> Value:
+    """The index must be in range."""
+    match items.type:
+        case Tuple():
+            return _member_at(b, items.members, index)
+        case StoredList(shape=shape):
+            return load(b, _place_of(b, items, index, shape.item.size), shape.item)
+        case LocalList(contents=contents):
+            kind = contents.item() or b.halt()
+            first = _place_of(b, items, index, len(kind.natives))
+            cells = enumerate(kind.natives)
+            return Value(kind, tuple(first.plus(b, cell).read(b, native) for cell, native in cells))
+    start, step, _ = items.operands
+    return scalar(INT, b.let(f"add i64 {start}, {b.let(f'mul i64 {index}, {step}')}"))
 
 
-def _reallocate(items: _List, room: Cell, wanted: Any) -> None:
-    """With Python's raw allocator, which needs no GIL. `Packed` frees it."""
-    builder, kind = items.builder, ir.FunctionType(POINTER, [POINTER, WORD])
-    reallocate = cgutils.get_or_insert_function(builder.module, kind, "PyMem_RawRealloc")
-    size = builder.mul(wanted, WORD(8 * items.kind.shape.item.size))
-    moved = builder.call(reallocate, [items.first.read(POINTER), size])
-    with cgutils.if_unlikely(builder, cgutils.is_null(builder, moved)):
-        items.context.call_conv.return_user_exc(builder, MemoryError, ())
-    items.first.write(moved)
-    room.write(wanted)
+def put(b: Builder, items: Value, index: Value, item: Value) -> None:
+    """The index must be in range."""
+    if isinstance(items.type, StoredList):
+        shape = items.type.shape.item
+        store(b, _place_of(b, items, index, shape.size), shape, item, _ITEM)
+        return
+    assert isinstance(items.type, LocalList)
+    items.type.contents.admit(item.type)
+    item = b.widen(item, items.type.contents.item() or item.type)
+    first = _place_of(b, items, index, len(item.operands))
+    for cell, typed in enumerate(item.typed):
+        first.plus(b, cell).write(b, typed)
 
 
-@intrinsic
-def address_of(typing_context: Any, items: Any) -> Any:
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        first = _List(context, builder, items, arguments[0]).first.read(POINTER)
-        return builder.ptrtoint(first, WORD)
+def append(b: Builder, items: Value, item: Value) -> None:
+    if isinstance(items.type, LocalList):
+        items.type.contents.admit(item.type)
+    last = length(b, items)
+    _make_room(b, items, b.let(f"add nuw nsw i64 {last}, 1"))
+    put(b, items, last, item)
 
-    return types.int64(items), emit
+
+def resize(b: Builder, items: Value, count: Value) -> None:
+    """Set the length. Any new items must be written before they are read."""
+    if isinstance(items.type, StoredList) and not items.type.shape.growing:
+        _blank_from(b, items, count)
+    _make_room(b, items, str(count))
 
 
-class ListMethods:
-    """Compiled like any rule, with a native list as `self`."""
+def address_of(b: Builder, items: Value) -> Value:
+    first = _head(b, items, ITEMS).read(b, "ptr")
+    return scalar(INT, b.let(f"ptrtoint ptr {first} to i64"))
 
-    def append(self: Any, item: Any) -> None:
-        last = len(self)
-        resize(self, last + 1)
-        self[last] = item
 
-    def insert(self: Any, index: int, item: Any) -> None:
-        place = len(self)
-        index = max(0, index + place) if index < 0 else index
-        resize(self, place + 1)
-        while place > index:
-            self[place] = self[place - 1]
-            place -= 1
-        self[place] = item
+def _make_room(b: Builder, items: Value, count: str) -> None:
+    room = _head(b, items, ROOM)
+    with b.label() as enough:
+        b.jump_if(b.let(f"icmp ugt i64 {count}, {room.read(b)}"), enough, False, UNLIKELY)
+        if isinstance(items.type, StoredList) and not items.type.shape.growing:
+            # Mark it as full, so that the next packing gives it more room.
+            room.write(b, f"i64 {b.let(f'xor i64 {room.read(b)}, -1')}")
+            b.halt()
+        spare = b.let(f"add i64 {b.let(f'lshr i64 {count}, 1')}, {_FIRST_ROOM}")
+        wanted = b.let(f"add i64 {count}, {spare}")
+        _head(b, items, ITEMS).write(b, f"ptr {_moved(b, items, wanted)}")
+        room.write(b, f"i64 {wanted}")
+    _head(b, items, LENGTH).write(b, f"i64 {count}")
 
-    def pop(self: Any, index: int = -1) -> Any:
-        item, last = self[index], len(self) - 1
-        place = index if index >= 0 else index + last + 1
-        while place < last:
-            self[place] = self[place + 1]
-            place += 1
-        resize(self, last)
-        return item
 
-    def clear(self: Any) -> None:
-        resize(self, 0)
+def _moved(b: Builder, items: Value, room: str) -> str:
+    """A pointer to the items, in a place that has room for so many."""
+    old = _head(b, items, ITEMS).read(b, "ptr")
+    if isinstance(items.type, StoredList):  # on the heap, until `Packed` frees it
+        size = b.let(f"mul i64 {room}, {CELL * items.type.shape.item.size}")
+        new = b.external("ptr", "PyMem_RawRealloc", f"ptr {old}", f"i64 {size}")
+        runtime.raise_memory_error_if(b, b.let(f"icmp eq ptr {new}, null"))
+        return new
+    assert isinstance(items.type, LocalList)
+    kind = items.type.contents.item()
+    cells = len(kind.natives) if kind else 0
+    new = runtime.allocate(b, b.let(f"mul i64 {room}, {cells}"))
+    copy_cells(b, new, old, b.let(f"mul i64 {length(b, items)}, {cells}"))
+    return new
+
+
+def copy_cells(b: Builder, target: str, source: str, count: str) -> None:
+    b.module.declare("void", "llvm.memcpy.p0.p0.i64", ["ptr", "ptr", "i64", "i1"])
+    size = b.let(f"mul i64 {count}, {CELL}")
+    ends = f"ptr align {CELL} {target}, ptr align {CELL} {source}"
+    b.do(f"call void @llvm.memcpy.p0.p0.i64({ends}, i64 {size}, i1 0)")
+
+
+def _blank_from(b: Builder, items: Value, start: Value) -> None:
+    """What is dropped from the fight's lists is zeroed, so that equal states have equal cells."""
+    assert isinstance(items.type, StoredList)
+    shape, end = items.type.shape.item, length(b, items)
+
+    def blank_one(passes: Value) -> None:
+        index = scalar(INT, b.let(f"add nsw i64 {start}, {passes}"))
+        b.jump_if(b.let(f"icmp sge i64 {index}, {end}"), done)
+        blank(b, _place_of(b, items, index, shape.size), shape)
+
+    with b.label() as done:
+        b.loop(blank_one, blank_one)
+
+
+def _member_at(b: Builder, members: list[Value], index: Value) -> Value:
+    if not members:
+        b.halt()
+    if index.literal is not None:
+        return members[index.literal]
+    kind = reduce(join, (member.type for member in members))
+    members = list(map(partial(b.widen, kind=kind), members))
+    if any(operand.startswith("%") for operand in compound(Tuple, members).operands):
+        result = members[0]
+        for place, member in enumerate(members[1:], 1):
+            result = b.select(b.let(f"icmp eq i64 {index}, {place}"), member, result)
+        return result
+    operands = []
+    for native, *column in zip(kind.natives, *(each.operands for each in members), strict=True):
+        table = b.module.table(native, column)
+        pointer = b.let(f"getelementptr inbounds {native}, ptr {table}, i64 {index}")
+        operands.append(b.let(f"load {native}, ptr {pointer}"))
+    return Value(kind, tuple(operands))
+
+
+def _head(b: Builder, items: Value, cell: int) -> Place:
+    if isinstance(items.type, LocalList):
+        return Place(str(items), _ARENA).plus(b, cell)
+    assert isinstance(items.type, StoredList)
+    shape = items.type.shape
+    varies = {ITEMS: shape.growing, LENGTH: shape.can_grow, ROOM: True}[cell]
+    return Place(str(items), (shape,)).plus(b, cell, cell, frozen=not varies)
+
+
+def _place_of(b: Builder, items: Value, index: Value, size: int) -> Place:
+    first = _head(b, items, ITEMS).read(b, "ptr")
+    pointer = b.let(f"getelementptr inbounds [{size} x i64], ptr {first}, i64 {index}")
+    if isinstance(items.type, StoredList):
+        return Place(pointer, (items.type.shape, "items"), items.type.frozen)
+    return Place(pointer, _ARENA)

@@ -1,19 +1,29 @@
 """Copying a Python value into the cells that compiled code works on, and reading results back."""
 
 import ctypes
+import struct
 import weakref
+from array import array
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from affray.compiler.layout import ITEMS, LENGTH, ROOM, Items, Maybe, Record, Row, Scalar, Shape
+from affray.compiler.layout import (
+    CELL,
+    ITEMS,
+    LENGTH,
+    ROOM,
+    Items,
+    Maybe,
+    Record,
+    Row,
+    Scalar,
+    Shape,
+)
 from affray.engine.copying import HISTORY
 from affray.engine.fighter import Fighter
 from affray.engine.state import FightState
 
-CELL = 8
 _FIRST_ROOM = 4
 _WORD = 1 << 64
 _C_TYPES: Any = dict.fromkeys(Scalar, ctypes.c_int64) | {Scalar.FLOAT: ctypes.c_double}
@@ -39,7 +49,7 @@ class _Place(NamedTuple):
 
 def _free(cells: Any, heads: list[int]) -> None:
     for head in heads:
-        ctypes.pythonapi.PyMem_RawFree(ctypes.c_void_p(int(cells[head + ITEMS])))
+        ctypes.pythonapi.PyMem_RawFree(ctypes.c_void_p(cells[head + ITEMS]))
 
 
 def _is_history(value: object, name: str) -> bool:
@@ -48,7 +58,7 @@ def _is_history(value: object, name: str) -> bool:
 
 def _as_cell(shape: Scalar, value: Any) -> int:
     if shape is Scalar.FLOAT:
-        return int(np.float64(value).view(np.int64))
+        return int(struct.unpack("q", struct.pack("d", value))[0])
     if shape is Scalar.BITS:
         return int(value - _WORD if value >= _WORD // 2 else value)
     return int(bool(value) if shape is Scalar.TEXT else value)
@@ -86,14 +96,12 @@ class Packed:
         changing = self._regions[_Region.PRISTINE] = self._regions[_Region.CHANGING]
         self._starts = [sum(map(len, self._regions[:region])) for region in _Region]
         cells = [cell for region in self._regions for cell in region]
-        self._memory = np.empty(2 + len(cells), np.int64)
-        self._memory[:2] = self._starts[_Region.PRISTINE], len(changing)
-        self._cells = self._memory[2:]
-        self.address = self._cells.ctypes.data
-        self._cells[:] = [
-            self.address + CELL * self._index(cell) if isinstance(cell, _Place) else cell
-            for cell in cells
-        ]
+        self._memory = array("q", bytes(CELL * (2 + len(cells))))
+        self._memory[0], self._memory[1] = self._starts[_Region.PRISTINE], len(changing)
+        self._cells = memoryview(self._memory)[2:]
+        self.address = self._memory.buffer_info()[0] + 2 * CELL
+        words = [c if isinstance(c, int) else self.address + CELL * self._index(c) for c in cells]
+        self._cells[:] = array("q", words)
         weakref.finalize(self, _free, self._cells, [self._index(head) for head in self._growing])
 
     def _index(self, place: _Place) -> int:
@@ -101,10 +109,11 @@ class Packed:
 
     def changing_cells(self) -> tuple[list[int], list[bool]]:
         """All that can change, and for each cell whether it is part of the situation."""
-        counted = np.ones(self._starts[_Region.PRISTINE], bool)
+        counted = [True] * self._starts[_Region.PRISTINE]
         for place, size in self._history:
-            counted[self._index(place) :][:size] = False
-        return self._cells[: len(counted)].tolist(), counted.tolist()
+            start = self._index(place)
+            counted[start : start + size] = [False] * size
+        return self._cells[: len(counted)].tolist(), counted
 
     def reset(self) -> None:
         """Back to the value that was packed."""
@@ -114,7 +123,7 @@ class Packed:
     def make_room(self) -> bool:
         """Give more room, in later packings, to a list that compiled code marked as full."""
         for place, field in self._lists:
-            room = int(self._cells[self._index(place) + ROOM])
+            room = self._cells[self._index(place) + ROOM]
             if room < 0:
                 self._rooms[field] = max(_FIRST_ROOM, 2 * ~room)
                 return True
@@ -135,7 +144,8 @@ class Packed:
             cells = dict(self._cells_for(self._shape, value, 0))
         except LookupError:
             return False
-        self._cells[list(cells)] = list(cells.values())
+        for index, cell in cells.items():
+            self._cells[index] = cell
         return True
 
     def _cells_for(self, shape: Shape, value: Any, at: int) -> Iterator[tuple[int, int]]:
@@ -155,8 +165,8 @@ class Packed:
                 if self._tuples[_Place(_Region.CHANGING, at)] != value:
                     raise LookupError
             case Items():
-                first, size = (int(self._cells[at + ITEMS]) - self.address) // CELL, shape.item.size
-                room = int(self._cells[at + ROOM])
+                first, size = (self._cells[at + ITEMS] - self.address) // CELL, shape.item.size
+                room = self._cells[at + ROOM]
                 if len(value) > room or (len(value) < room and not shape.can_grow):
                     raise LookupError
                 yield at + LENGTH, len(value)

@@ -7,72 +7,68 @@ what never changes in an encounter costs nothing, whatever the system's state co
 from dataclasses import dataclass, field
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
-from affray.compiler.cells import POINTER, WORD
-from affray.compiler.lists import address_of, resize
-from affray.compiler.packing import CELL, Packed
+from affray.compiler import lists
+from affray.compiler.builder import Builder
+from affray.compiler.layout import CELL
+from affray.compiler.library import resize
+from affray.compiler.packing import Packed
+from affray.compiler.types import BOOL, INT, Simple
+from affray.compiler.values import Intrinsic, Value, scalar
 from affray.engine.copying import Growing
 from affray.engine.hints import out_of_line
 
 _FIRST_SLOTS = 1024
 _BLOCK = 8  # cells
+_VECTOR = f"<{_BLOCK} x i64>"
+_BLOCK_TYPE = Simple("a block of cells", (_VECTOR,))
 _NUMBER = 2**32 - 1  # the low half of a slot; the high half is from the hash
 _MIXER = 0x9E3779B97F4A7C15
 
-
-def _cell(builder: Any, address: Any, index: Any) -> Any:
-    return builder.gep(builder.inttoptr(address, POINTER), [index], inbounds=True)
+address_of = Intrinsic(lists.address_of)
 
 
-@intrinsic
-def _peek(typing_context: Any, address: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        return builder.load(_cell(builder, *arguments))
-
-    return types.int64(types.int64, types.int64), emit
+def _pointer(b: Builder, address: Value, index: Value, native: str = "i64") -> str:
+    start = b.let(f"inttoptr i64 {address} to ptr")
+    return b.let(f"getelementptr inbounds {native}, ptr {start}, i64 {index}")
 
 
-@intrinsic
-def _poke(typing_context: Any, address: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        builder.store(arguments[2], _cell(builder, *arguments[:2]))
-        return context.get_dummy_value()
-
-    return types.none(types.int64, types.int64, types.int64), emit
+@Intrinsic
+def _peek(b: Builder, address: Value, index: Value) -> Value:
+    return scalar(INT, b.let(f"load i64, ptr {_pointer(b, address, index)}"))
 
 
-@intrinsic
-def _any_differ(typing_context: Any, one: Any, other: Any, masks: Any, blocks: Any) -> Any:
+@Intrinsic
+def _poke(b: Builder, address: Value, index: Value, cell: Value) -> None:
+    b.do(f"store i64 {cell}, ptr {_pointer(b, address, index)}")
+
+
+@Intrinsic
+def _any_differ(b: Builder, one: Value, other: Value, masks: Value, blocks: Value) -> Value:
     """Whether any cells differ in their masked bits, comparing a block at a time."""
-    block = ir.VectorType(WORD, _BLOCK)
+    differences = object()  # the key of a variable
 
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        found = cgutils.alloca_once_value(builder, block(None))
-        starts = [builder.inttoptr(each, block.as_pointer()) for each in arguments[:3]]
-        with cgutils.for_range(builder, arguments[3]) as loop:
-            a, b, mask = (builder.load(builder.gep(s, [loop.index]), align=CELL) for s in starts)
-            builder.store(
-                builder.or_(builder.load(found), builder.and_(builder.xor(a, b), mask)), found
-            )
-        bits = builder.bitcast(builder.load(found), ir.IntType(64 * _BLOCK))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
+    def compare_block(index: Value) -> None:
+        b.jump_if(b.let(f"icmp eq i64 {index}, {blocks}"), done)
+        ours, theirs, mask = (
+            b.let(f"load {_VECTOR}, ptr {_pointer(b, each, index, _VECTOR)}, align {CELL}")
+            for each in (one, other, masks)
+        )
+        changed = b.let(f"and {_VECTOR} {b.let(f'xor {_VECTOR} {ours}, {theirs}')}, {mask}")
+        found = b.let(f"or {_VECTOR} {b.variables[differences]}, {changed}")
+        b.variables[differences] = scalar(_BLOCK_TYPE, found)
 
-    return types.boolean(*[types.int64] * 4), emit
+    with b.label() as done:
+        b.variables[differences] = scalar(_BLOCK_TYPE, "zeroinitializer")
+        b.loop(compare_block, compare_block)
+    bits = b.let(f"bitcast {_VECTOR} {b.variables.pop(differences)} to i{64 * _BLOCK}")
+    return scalar(BOOL, b.let(f"icmp ne i{64 * _BLOCK} {bits}, 0"))
 
 
-@intrinsic
-def _mix(typing_context: Any, digest: Any, value: Any) -> Any:
+@Intrinsic
+def _mix(b: Builder, digest: Value, value: Value) -> Value:
     """One step of a hash, which wraps where the rules' arithmetic would stop."""
-
-    def emit(context: Any, builder: Any, call: Any, arguments: Any) -> Any:
-        product = builder.mul(builder.xor(*arguments), WORD(_MIXER))
-        return builder.xor(product, builder.lshr(product, WORD(32)))
-
-    return types.int64(types.int64, types.int64), emit
+    product = b.let(f"mul i64 {b.let(f'xor i64 {digest}, {value}')}, {_MIXER}")
+    return scalar(INT, b.let(f"xor i64 {product}, {b.let(f'lshr i64 {product}, 32')}"))
 
 
 @dataclass(slots=True)

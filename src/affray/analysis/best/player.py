@@ -9,7 +9,7 @@ from affray.analysis.best.searcher import Found, Searcher
 from affray.analysis.best.solver import Solved
 from affray.analysis.exact import Budget, TooBigError
 from affray.analysis.progress import Progress
-from affray.analysis.simulator import Engine
+from affray.analysis.runner import Engine
 from affray.engine.actions import Action
 from affray.engine.copying import clone
 from affray.engine.flow import chooser

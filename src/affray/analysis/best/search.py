@@ -80,13 +80,13 @@ class Tree:
     path: Growing[int] = field(default_factory=list)  # the branches that this playout has taken
 
 
-def try_out(tree: Tree, shelf: Any, root: AnyFight, option: int, playouts: int) -> None:
-    """`root` has ImaginedDice."""
+def try_out(tree: Tree, shelf: Any, fight: AnyFight, option: int, playouts: int) -> None:
+    """Play out one option from `fight`, which must roll imagined dice and not the real ones."""
     if not tree.nodes:
-        shelf.keep(root)
+        shelf.keep(fight)
         tree.nodes.append(Node())
-        _branch_out(tree, 0, root)
-    opening, score = tree.branches[option], tree.scores[option]
+        _branch_out(tree, 0, fight)
+    root, opening, score = fight, tree.branches[option], tree.scores[option]
     for _ in range(playouts):
         fight = shelf.take(0, root)
         tree.playouts += 1

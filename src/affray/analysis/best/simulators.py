@@ -6,7 +6,8 @@ from affray.analysis.best.searcher import Searcher
 from affray.analysis.best.solver import Solved
 from affray.analysis.playing import Tally, count_fight
 from affray.analysis.progress import Progress
-from affray.analysis.simulator import Engine, Simulator
+from affray.analysis.runner import Engine
+from affray.analysis.simulator import Simulator
 from affray.encounter.encounter import Encounter
 from affray.engine.flow import act, advance, begin, chooser
 from affray.engine.tactics import choose
@@ -34,14 +35,14 @@ class SearchSimulator(Simulator):
 
     def play(self, fights: range) -> Tally:
         """Its tally counts the imagined actions too, as they are the work."""
-        tally, heeding = self.blank(), _Heeding(self)
+        tally = self.blank()
         for number in fights:
             fight, actions = self.opening.restore(), 0
             fight.dice.turn_to(number)  # type: ignore[attr-defined]
             begin(fight)
             while advance(fight):
                 if chooser(fight).tactics.best and len(options(fight)) > 1:
-                    action, scores = search(self._searcher, fight, self._effort, heeding)
+                    action, scores = search(self._searcher, fight, self._effort, Progress())
                     actions += sum(score.actions for score in scores.values())
                 else:
                     action = choose(fight)
@@ -49,14 +50,3 @@ class SearchSimulator(Simulator):
                 actions += 1
             count_fight(tally, fight, number, actions)
         return tally
-
-
-class _Heeding(Progress):
-    """One searched fight can take longer than anyone would wait after Ctrl-C."""
-
-    def __init__(self, simulator: Simulator) -> None:
-        self._simulator = simulator
-
-    def searched(self, done: int, total: int) -> None:
-        if self._simulator.is_stopping:
-            raise KeyboardInterrupt

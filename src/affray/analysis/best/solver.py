@@ -1,8 +1,7 @@
 """Solving a two-sided fight for best play, on either engine and within a budget."""
 
 import time
-from collections.abc import Callable
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from affray.analysis.best.course import UNKNOWN, Use
@@ -10,16 +9,42 @@ from affray.analysis.best.desk import Desk, EitherDice, Job, work
 from affray.analysis.best.game import START
 from affray.analysis.best.options import options
 from affray.analysis.best.policy import Worth
-from affray.analysis.exact import PATHS_AT_A_TIME, Budget, Solution, explain_halt, explore_within
+from affray.analysis.exact import (
+    EXACT_ODDS,
+    MOST_RETRACED_PATHS,
+    PATHS_AT_A_TIME,
+    Budget,
+    Solution,
+    explore_within,
+)
 from affray.analysis.playing import Tally
 from affray.analysis.progress import Progress
 from affray.analysis.rewards import Survey
-from affray.analysis.simulator import Engine, compile_or_explain
-from affray.compiler.errors import Halt
+from affray.analysis.runner import Engine, Runner
 from affray.dice.sources import FastDice
 from affray.engine.actions import Action
 from affray.engine.copying import Shelf, clone
 from affray.engine.state import AnyFight
+
+
+def _walk_to_the_halted_path(halted: Runner, in_python: Runner) -> None:
+    if (paths := halted.read("desk", "survey", "paths")) < MOST_RETRACED_PATHS:
+        in_python.call(Job.EXPLORE, paths + 1, 0)
+
+
+_BEST_PLAY = EXACT_ODDS._replace(
+    function=work, purpose="for best play", retrace=_walk_to_the_halted_path
+)
+
+
+def best_play_runner(start: AnyFight, engine: Engine, progress: Progress) -> Runner:
+    """`start` has EitherDice."""
+
+    def new_records() -> tuple[object, ...]:
+        return Desk(Survey.blank(start)), Shelf(), start, Tally.blank(start)
+
+    kernel = _BEST_PLAY.compile(start.system, new_records(), engine, progress)
+    return Runner(_BEST_PLAY, kernel, new_records)
 
 
 class Verdict(NamedTuple):
@@ -38,53 +63,54 @@ class Solved:
         self._start.stop_after, self._start.log = 1, None
         if start.round:
             self._start.order.expect_no_latecomers()
-        native = engine == "compiled" and _native(self._start, progress)
-        self._worker: _Interpreted | _Native = native or _Interpreted(self._start)
-        self.engine, self._began = self._worker.engine, time.perf_counter()
-        while True:
-            try:
-                survey = explore_within(budget, self._explore, self.engine, start, progress)
-                break
-            except Halt:
-                self._worker.recover()
-        self.states = survey.found
-        self._worker.do(Job.START_OVER)
+        self._runner = best_play_runner(self._start, engine, progress)
+        self.engine, self._began = self._runner.engine, time.perf_counter()
+        self.states = explore_within(budget, self._explore, self.engine, start, progress).found
+        self._do(Job.START_OVER)
+
+    def _do(self, job: Job, number: int = 0) -> None:
+        self._runner.call(job, number, 0)
+
+    def _read(self, *path: str) -> Any:
+        return self._runner.read("desk", *path)
 
     def _explore(self, paths: int) -> Survey:
-        self._worker.do(Job.EXPLORE, paths)
-        survey: Survey = self._worker.read("survey")
+        self._do(Job.EXPLORE, paths)
+        survey: Survey = self._read("survey")
         return survey
 
     def _work_back_to(self, round: int) -> None:
-        read = self._worker.read
+        read = self._read
         while read("policy", "round") > round and read("policy", "steady_from") < 0:
-            self._worker.do(Job.WORK_BACK)
+            self._do(Job.WORK_BACK)
             self._progress.worked_back(self._start.rules.max_rounds - read("policy", "round"))
 
     def choice(self, fight: AnyFight) -> Action | None:
         """None if the fight could not have come from the start by listed choices."""
         self._work_back_to(fight.round)
-        move = self._worker.look_up(fight)
+        like = _like_the_start(fight, self._start)
+        fits = self._runner.call_on(like, Job.LOOK_UP, fight.round, 0)
+        move = self._read("move") if fits else UNKNOWN
         return None if move == UNKNOWN else options(fight)[move]
 
     def verdict(self, fight: AnyFight) -> Verdict | None:
         """With the worth of every option. Ask about later rounds first, or it must start over."""
-        if self._worker.read("policy", "round") < fight.round:
-            self._worker.do(Job.START_OVER)
-        best, worths = self.choice(fight), self._worker.read("worths")
+        if self._read("policy", "round") < fight.round:
+            self._do(Job.START_OVER)
+        best, worths = self.choice(fight), self._read("worths")
         return best and Verdict(best, dict(zip(options(fight), worths, strict=True)))
 
     @cached_property
     def solution(self) -> Solution:
         self._work_back_to(max(1, self._start.round))
-        while not self._worker.read("survey", "settled"):
-            self._worker.do(Job.FOLLOW)
-            self._progress.followed(self._worker.read("survey", "round"))
-        while self._worker.read("course", "recounted") < START + self.states:
-            self._worker.do(Job.RECOUNT, PATHS_AT_A_TIME[self.engine])
-            self._progress.followed(self._worker.read("survey", "round"))
+        while not self._read("survey", "settled"):
+            self._do(Job.FOLLOW)
+            self._progress.followed(self._read("survey", "round"))
+        while self._read("course", "recounted") < START + self.states:
+            self._do(Job.RECOUNT, PATHS_AT_A_TIME[self.engine])
+            self._progress.followed(self._read("survey", "round"))
         seconds = time.perf_counter() - self._began
-        return Solution(self._worker.read("survey"), self.engine, seconds)
+        return Solution(self._read("survey"), self.engine, seconds)
 
     @property
     def uses(self) -> list[Use]:
@@ -97,11 +123,14 @@ class Solved:
 
     def _read_once_solved(self, *path: str) -> Any:
         _ = self.solution
-        return self._worker.read(*path)
+        return self._read(*path)
 
     def play(self, fights: range) -> Tally:
         self._work_back_to(max(1, self._start.round))
-        return self._worker.play(fights)
+        self._runner.reset("tally")
+        self._runner.call(Job.PLAY, fights.start, len(fights), lasting=False)
+        tally: Tally = self._runner.read("tally")
+        return tally
 
 
 def _like_the_start(fight: AnyFight, start: AnyFight) -> AnyFight:
@@ -112,76 +141,3 @@ def _like_the_start(fight: AnyFight, start: AnyFight) -> AnyFight:
     for me, first in zip(like.fighters, start.fighters, strict=False):
         me.tactics = first.tactics
     return like
-
-
-class _Interpreted:
-    engine: Engine = "interpreted"
-
-    def __init__(self, start: AnyFight) -> None:
-        self._start, self._desk, self._shelf = start, Desk(Survey.blank(start)), Shelf()
-
-    def do(self, job: Job, number: int = 0) -> None:
-        work(self._desk, self._shelf, self._start, Tally.blank(self._start), job, number, 0)
-
-    def read(self, *path: str) -> Any:
-        return reduce(getattr, path, self._desk)
-
-    def look_up(self, fight: AnyFight) -> int:
-        like = _like_the_start(fight, self._start)
-        work(self._desk, self._shelf, like, Tally.blank(like), Job.LOOK_UP, fight.round, 0)
-        return self._desk.move
-
-    def play(self, fights: range) -> Tally:
-        tally = Tally.blank(self._start)
-        work(self._desk, self._shelf, self._start, tally, Job.PLAY, fights.start, len(fights))
-        return tally
-
-    def recover(self) -> None:
-        """After compiled code has stopped: start again with more room, or raise the reason."""
-
-
-def _native(start: AnyFight, progress: Progress) -> "_Native | None":
-    from affray.compiler.shelf import CellShelf
-
-    records = Desk(Survey.blank(start)), CellShelf(0, [], []), start, Tally.blank(start)
-    purpose = f"the {start.system.name} rules for best play"
-    kernel = compile_or_explain(progress, purpose, work, *records, 0, 0, 0)
-    return _Native(start, kernel, CellShelf.of) if kernel else None
-
-
-class _Native:
-    engine: Engine = "compiled"
-
-    def __init__(self, start: AnyFight, kernel: Any, shelf_of: Callable[..., Any]) -> None:
-        self._start, self._kernel, self._shelf_of = start, kernel, shelf_of
-        self._pack()
-
-    def _pack(self) -> None:
-        pack = self._kernel.pack
-        self._packed, self._fight = pack(Desk(Survey.blank(self._start))), pack(self._start)
-        self._cells, self._tally = pack(self._shelf_of(self._fight)), pack(Tally.blank(self._start))
-
-    def do(self, job: Job, number: int = 0, count: int = 0) -> None:
-        self._kernel(self._packed, self._cells, self._fight, self._tally, int(job), number, count)
-
-    def read(self, *path: str) -> Any:
-        return self._packed.unpack(*path)
-
-    def look_up(self, fight: AnyFight) -> int:
-        if not self._fight.overwrite(_like_the_start(fight, self._start)):
-            return UNKNOWN
-        self.do(Job.LOOK_UP, fight.round)
-        return int(self.read("move"))
-
-    def play(self, fights: range) -> Tally:
-        self._tally.reset()
-        self.do(Job.PLAY, fights.start, len(fights))
-        tally: Tally = self._tally.unpack()
-        return tally
-
-    def recover(self) -> None:
-        if self._fight.make_room():
-            self._pack()
-        else:
-            in_python = partial(_Interpreted(self._start).do, Job.EXPLORE)
-            explain_halt(self.read("survey", "paths"), in_python)

@@ -1,9 +1,7 @@
 """Measuring many encounters, on this machine's cores or on a cluster, with the same numbers."""
 
-import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import islice
@@ -15,7 +13,8 @@ from affray.analysis.odds import CHEAP, insist_on_solving, measured_from, solve_
 from affray.analysis.progress import Progress
 from affray.analysis.results import Measured, Method
 from affray.analysis.sampling import USUAL_FIGHTS, sample
-from affray.analysis.simulator import Kernels, Simulator
+from affray.analysis.simulator import Kernels
+from affray.analysis.threads import Threads
 from affray.dice.sources import DiceSource
 from affray.encounter.encounter import Encounter, opening_of
 
@@ -73,19 +72,13 @@ class Workers(Protocol):
 
 
 class _Behind(Progress):
-    """For work on another thread: it says little, and stops when it is told to."""
+    """For work on another thread, which says little."""
 
     def __init__(self, shown: Progress) -> None:
-        self.stopping, self._shown, self._said = threading.Event(), shown, set[str]()
+        self._shown, self._said = shown, set[str]()
 
     def compiling(self, purpose: str) -> AbstractContextManager[Any]:
         return self._shown.compiling(purpose)
-
-    def _heed(self, *counts: int) -> None:
-        if self.stopping.is_set():
-            raise KeyboardInterrupt
-
-    played = explored = followed = worked_back = _heed  # type: ignore[assignment]
 
     def notice(self, text: str) -> None:
         if text not in self._said:
@@ -95,17 +88,14 @@ class _Behind(Progress):
 
 class _Threads:
     def __init__(self, size: int, progress: Progress) -> None:
-        self.size, self._pool, self._progress = size, ThreadPoolExecutor(size), _Behind(progress)
+        self.size, self._pool, self._progress = size, Threads(size), _Behind(progress)
         self._kernels: Kernels = {}
 
     def submit(self, task: Task) -> Callable[[], Measured]:
-        if not (self._kernels or task.work):  # here, Ctrl-C can stop a first compile
-            Simulator(task.encounter, 0, task.method.engine, self._progress, self._kernels)
         return self._pool.submit(run, task, self._progress, self._kernels).result
 
     def close(self) -> None:
-        self._progress.stopping.set()
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.stop()
 
 
 class Bench:

@@ -1,0 +1,33 @@
+"""Threads whose work ends promptly once nobody waits for it, as after Ctrl-C."""
+
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
+
+# Those of this thread's pool, and of the pools that led to it. Any one of them stops it.
+_STOP_SIGNALS: ContextVar[tuple[threading.Event, ...]] = ContextVar("stop_signals", default=())
+
+
+def all_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Threads(ThreadPoolExecutor):
+    def __init__(self, count: int) -> None:
+        self._stop_signal = threading.Event()
+        signals = (*_STOP_SIGNALS.get(), self._stop_signal)
+        super().__init__(count, initializer=_STOP_SIGNALS.set, initargs=(signals,))
+
+    def stop(self) -> None:
+        """Drop the work that is waiting, and interrupt what is under way."""
+        self._stop_signal.set()
+        self.shutdown(cancel_futures=True)
+
+
+def stop_if_told() -> None:
+    """Only the main thread gets a real Ctrl-C."""
+    if any(signal.is_set() for signal in _STOP_SIGNALS.get()):
+        raise KeyboardInterrupt

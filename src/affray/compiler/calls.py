@@ -1,0 +1,129 @@
+"""Calling whatever a value stands for: a function, a method, a closure or a class."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from enum import IntEnum
+from functools import lru_cache, reduce
+from types import FunctionType
+from typing import Any
+
+from affray.compiler.attributes import new_row
+from affray.compiler.builder import Builder
+from affray.compiler.errors import CannotCompileError
+from affray.compiler.fingerprint import is_library
+from affray.compiler.lists import whole_number
+from affray.compiler.standard import STAND_INS
+from affray.compiler.types import Closure, Iterator, Known, Method, Tuple
+from affray.compiler.values import USE_THE_FIGHT, Intrinsic, Value, compound, constant
+
+_REWORDINGS: dict[object, str] = {
+    dict: "Use a list or a tuple, and look things up in it by number.",
+    filter: "Use a list comprehension.",
+    getattr: "Write the attribute's name after a dot.",
+    isinstance: "Give the things a field that says which kind they are.",
+    map: "Use a list comprehension.",
+    print: "Note an event, or take it out.",
+    set: "Use a list, and test it with `in`.",
+    super: "Call the other class's method by name, as in `Initiative.begin_round(self, fight)`.",
+}
+_signature_of = lru_cache(maxsize=512)(inspect.signature)
+
+
+def call_value(
+    b: Builder, callee: Value, given: Sequence[Value], named: Mapping[str, Value]
+) -> Value:
+    def call(callee: Value) -> Value:
+        match callee.type:
+            case Known(thing=thing):
+                return b.call(thing, *given, **named)
+            case Method(function=function):
+                return b.call(function, *callee.members, *given, **named)
+            case Closure():
+                return b.call(callee, *given, **named)
+        b.refuse(f"{callee.type} cannot be called", "Check the brackets.", callee)
+
+    return b.split(call, callee)
+
+
+def resolve(callee: Any) -> FunctionType | Intrinsic:
+    """What compiled code runs for a function or class."""
+    callee = STAND_INS.get(callee, callee)
+    if isinstance(callee, Intrinsic):
+        return callee
+    if isinstance(callee, FunctionType) and not is_library(callee):
+        return callee
+    name = getattr(callee, "__name__", type(callee).__name__)
+    if isinstance(callee, type) and not is_library(callee):
+        if issubclass(callee, IntEnum):
+            return Intrinsic(lambda b, number, /: _member_of(b, callee, number))
+        if tuple in callee.__bases__ and hasattr(callee, "_fields"):
+            return Intrinsic(lambda b, /, *given, **named: _new_row(b, callee, given, named))
+        raise CannotCompileError(f"compiled rules cannot build a `{name}`", "Use a NamedTuple.")
+    raise CannotCompileError(f"`{name}` cannot be compiled", _REWORDINGS.get(callee, USE_THE_FIGHT))
+
+
+def run_intrinsic(
+    b: Builder,
+    name: str,
+    write: Callable[..., Any],
+    given: Sequence[Value],
+    named: Mapping[str, Value],
+) -> Value:
+    try:
+        _signature_of(write).bind(b, *given, **named)
+    except TypeError as error:
+        raise _misfit(name, error) from None
+    return write(b, *given, **named) or constant(None)
+
+
+def bind(
+    name: str, signature: inspect.Signature, given: Sequence[Value], named: Mapping[str, Value]
+) -> dict[str, Value]:
+    """A value for each parameter."""
+    try:
+        bound = signature.bind(*given, **named).arguments
+    except TypeError as error:
+        raise _misfit(name, error) from None
+    values = {}
+    for key, parameter in signature.parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            raise CannotCompileError(f"`{name}` takes **{key}", "Name each parameter.")
+        if parameter.kind is parameter.VAR_POSITIONAL:
+            values[key] = compound(Tuple, bound.get(key, ()))
+        else:
+            values[key] = bound[key] if key in bound else constant(parameter.default)
+    return values
+
+
+def require_lasting(value: Value) -> Value:
+    """For a value to be kept. A closure's variables, or an iterator's place, would go stale."""
+    if value.type.holds(Iterator):
+        raise CannotCompileError(f"{value.type} cannot be kept for later", "Wrap it in list(...).")
+    if value.type.holds(Closure):
+        raise CannotCompileError(
+            f"{value.type} can only be called, or passed to a function",
+            "Move it to the top level of the file.",
+        )
+    return value
+
+
+def _misfit(name: str, error: TypeError) -> CannotCompileError:
+    return CannotCompileError(
+        f"this call of `{name}` cannot be compiled: {error}", "Check its arguments."
+    )
+
+
+def _new_row(b: Builder, kind: Any, given: Sequence[Value], named: Mapping[str, Value]) -> Value:
+    members = bind(kind.__name__, _signature_of(kind), given, named).values()
+    return new_row(b, kind, [require_lasting(member) for member in members])
+
+
+def _member_of(b: Builder, kind: type[IntEnum], number: Value) -> Value:
+    if "_missing_" in {
+        name for base in kind.__mro__ if not is_library(base) for name in vars(base)
+    }:
+        b.refuse(f"`{kind.__name__}` has its own `_missing_`", "Use the number as it is.")
+    number = whole_number(b, number)
+    differences = (b.let(f"icmp ne i64 {number}, {int(member)}") for member in kind)
+    b.halt_if(reduce(lambda one, other: b.let(f"and i1 {one}, {other}"), differences, "1"))
+    return number

@@ -1,0 +1,127 @@
+"""Reading and writing the cells of the values that were packed for a kernel."""
+
+from typing import NamedTuple, NoReturn
+
+from affray.compiler.builder import Builder
+from affray.compiler.layout import Items, Maybe, Record, Row, Rules, Scalar, Shape
+from affray.compiler.module import INVARIANT
+from affray.compiler.types import (
+    BITS,
+    BOOL,
+    FLOAT,
+    FLOATS,
+    INT,
+    NONE,
+    RECIPROCAL,
+    WHOLE,
+    StoredRecord,
+    Tuple,
+    Type,
+    type_of,
+)
+from affray.compiler.values import Value, compound, scalar
+
+
+class Place(NamedTuple):
+    """Where a cell is."""
+
+    pointer: str
+    region: tuple[object, ...]  # cells of different regions never overlap
+    frozen: bool = False
+
+    def plus(self, b: Builder, cells: object, name: object = None, frozen: bool = False) -> "Place":
+        """A later cell. With a name, it is in a region of its own."""
+        pointer = self.pointer
+        if cells != 0:
+            pointer = b.let(f"getelementptr inbounds i64, ptr {pointer}, i64 {cells}")
+        region = self.region if name is None else (*self.region, name)
+        return Place(pointer, region, self.frozen or frozen)
+
+    def read(self, b: Builder, native: str = "i64", *metadata: str) -> str:
+        marks = [b.module.region(self.region), *metadata, *[INVARIANT] * self.frozen]
+        return b.let(f"load {native}, ptr {self.pointer}, align 8, {', '.join(marks)}")
+
+    def write(self, b: Builder, typed: str) -> None:
+        b.effects += 1
+        b.do(f"store {typed}, ptr {self.pointer}, align 8, {b.module.region(self.region)}")
+
+
+def field_of(b: Builder, record: Value, name: str) -> Place:
+    assert isinstance(record.type, StoredRecord)
+    shape = record.type.shape
+    return Place(str(record), (shape,), shape.frozen).plus(b, shape.fields[name].offset, name)
+
+
+def load(b: Builder, place: Place, shape: Shape) -> Value:
+    kind = type_of(shape)
+    match shape:
+        case Scalar.BOOL | Scalar.TEXT:
+            return scalar(kind, b.let(f"trunc nuw i64 {place.read(b)} to i1"))
+        case Scalar() | Record(frozen=True):
+            return scalar(kind, place.read(b, *kind.natives))
+        case Row():
+            fields = shape.fields.values()
+            members = [load(b, place.plus(b, f.offset, f.name), f.shape) for f in fields]
+            return compound(Tuple, members, shape.kind)
+        case Maybe():
+            pointer = place.read(b, "ptr")
+            is_there = b.let(f"icmp ne ptr {pointer}, null")
+            return Value(kind, (b.let(f"zext i1 {is_there} to i64"), pointer))
+        case Rules():
+            return Value(kind)
+        case Record() | Items():
+            return scalar(kind, place.pointer)
+
+
+def store(b: Builder, place: Place, shape: Shape, value: Value, what: str) -> None:
+    """`what` names the place, for a refusal."""
+
+    def store_one(value: Value) -> None:
+        if not isinstance(shape, Row):
+            place.write(b, _as_cell(b, shape, value, what))
+            return
+        if not (isinstance(value.type, Tuple) and value.type.kind is shape.kind):
+            _refuse(b, what, type_of(shape), value)
+        for field, member in zip(shape.fields.values(), value.members, strict=True):
+            inner = place.plus(b, field.offset, field.name)
+            store(b, inner, field.shape, member, f"`{field.name}`")
+
+    b.split(store_one, value)
+
+
+def blank(b: Builder, place: Place, shape: Shape) -> None:
+    if isinstance(shape, Row):
+        for field in shape.fields.values():
+            blank(b, place.plus(b, field.offset, field.name), field.shape)
+    else:
+        place.write(b, "i64 0")
+
+
+def _as_cell(b: Builder, shape: Shape, value: Value, what: str) -> str:
+    if isinstance(shape, Maybe) and value.type is NONE:
+        return "ptr null"
+    wanted = type_of(shape.record if isinstance(shape, Maybe) else shape)
+    if value.type == wanted or (wanted is FLOAT and value.type in FLOATS):
+        is_flag = wanted.natives == ("i1",)
+        return f"i64 {b.let(f'zext i1 {value} to i64')}" if is_flag else value.typed[0]
+    if value.type in WHOLE:
+        number = b.widen(value, INT)
+        if wanted is INT or (wanted is BOOL and value.literal in (0, 1)):
+            return f"i64 {number}"
+        if wanted is BITS:
+            b.halt_if(b.let(f"icmp slt i64 {number}, 0"))
+            return f"i64 {number}"
+        if wanted is FLOAT:
+            return f"double {b.let(f'sitofp i64 {number} to double')}"
+    if value.type is RECIPROCAL and wanted is INT:
+        b.halt()
+    _refuse(b, what, wanted, value)
+
+
+def _refuse(b: Builder, what: str, wanted: Type, value: Value) -> NoReturn:
+    rewording = "Change the value, or the type that the field declares."
+    if wanted is BOOL:
+        rewording = "Wrap the value in bool(...)."
+    elif wanted is INT and value.type is FLOAT:
+        rewording = "Divide with //, or wrap the value in int(...) or round(...)."
+    b.refuse(f"{what} holds {wanted}, and is given {value.type}", rewording, value)

@@ -1,0 +1,114 @@
+"""Events and f-strings. Nobody reads them in a compiled fight, so they are not built.
+
+Only those of their parts are run that change something, such as a roll of the dice.
+"""
+
+import ast
+from collections.abc import Callable
+from functools import partial
+from types import FunctionType
+
+from affray.compiler.arithmetic import binary
+from affray.compiler.builder import DeadEnd
+from affray.compiler.errors import CannotCompileError
+from affray.compiler.fingerprint import is_library
+from affray.compiler.scope import NOT_KNOWN, Scope, known
+from affray.compiler.source import definition_of
+from affray.compiler.standard import text_of
+from affray.compiler.types import EVENT, TEXT, Method, alternatives, is_list
+from affray.compiler.values import Value, constant
+from affray.engine.events import Event
+
+Translate = Callable[[ast.expr], Value]
+
+
+def is_event(scope: Scope, node: ast.expr) -> bool:
+    """Whether the expression builds one."""
+    kind = isinstance(node, ast.Call) and scope.known(node.func)
+    return isinstance(kind, type) and issubclass(kind, Event)
+
+
+def event(scope: Scope, node: ast.Call, translate: Translate) -> Value:
+    for argument in _arguments(node):
+        _run_for_effects(scope, argument, translate)
+    return Value(EVENT)
+
+
+def text(scope: Scope, node: ast.JoinedStr, translate: Translate) -> Value:
+    """Whether an f-string is empty."""
+    fields = [part for part in node.values if isinstance(part, ast.FormattedValue)]
+    if any(isinstance(part, ast.Constant) and part.value for part in node.values):
+        for field in fields:
+            for part in filter(None, (field.value, field.format_spec)):
+                _run_for_effects(scope, part, translate)
+        return constant("some text")
+    b, result = scope.b, constant("")
+    for field in fields:
+        value = translate(field.value)
+        if field.format_spec:
+            translate(field.format_spec)
+        if TEXT in alternatives(value.type) and (field.format_spec or field.conversion != -1):
+            b.refuse("a string that is formatted might be empty", "Add a word to the text.")
+        result = binary(b, "+", result, text_of(b, value))
+    return result
+
+
+def _run_for_effects(scope: Scope, node: ast.expr, translate: Translate) -> None:
+    if not any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(node)):
+        return
+    b = scope.b
+    roll_back, effects = b.checkpoint(), b.effects
+    assigns = any(isinstance(part, ast.NamedExpr) for part in ast.walk(node))
+    try:
+        translate(node.value if isinstance(node, ast.Starred) else node)
+    except CannotCompileError:  # which is usual for code that puts words together
+        roll_back()
+        if assigns or not _only_reads(node, partial(_callee, scope, translate), set()):
+            raise
+    else:
+        if b.effects == effects and not assigns:
+            roll_back()
+
+
+def _only_reads(code: ast.AST, callee_of: Callable[[ast.expr], object], seen: set[object]) -> bool:
+    """Whether the source shows that it changes nothing. Where it is unclear, the answer is no."""
+    for node in ast.walk(code):
+        match node:
+            case ast.Attribute(ctx=ast.Store()) | ast.Subscript(ctx=ast.Store()) | ast.Delete():
+                return False
+            case ast.AugAssign(value=ast.List() | ast.ListComp()):
+                return False
+            case ast.Call():
+                callee = callee_of(node.func)
+                if isinstance(callee, FunctionType) and not is_library(callee):
+                    if callee not in seen and not _function_only_reads(callee, seen):
+                        return False
+                elif callee is NOT_KNOWN and not hasattr(str, getattr(node.func, "attr", "")):
+                    return False
+    return True
+
+
+def _function_only_reads(function: FunctionType, seen: set[object]) -> bool:
+    seen.add(function)
+    definition = definition_of(function)
+    return _only_reads(definition.node, partial(known, definition, definition.variables), seen)
+
+
+def _callee(scope: Scope, translate: Translate, node: ast.expr) -> object:
+    """The function that is called, which for a method takes the type of its receiver to tell."""
+    if (thing := scope.known(node)) is not NOT_KNOWN:
+        return thing
+    roll_back = scope.b.checkpoint()
+    try:
+        kind = translate(node).type
+    except (CannotCompileError, DeadEnd):
+        return NOT_KNOWN
+    finally:
+        roll_back()
+    if isinstance(kind, Method) and not is_list(kind.members[0]):
+        return kind.function
+    return NOT_KNOWN
+
+
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]

@@ -1,0 +1,165 @@
+"""Translating a function, and all that it calls, into one module of LLVM."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from types import FunctionType
+from typing import Any
+
+from affray.compiler import runtime
+from affray.compiler.builder import Builder
+from affray.compiler.calls import bind, resolve, run_intrinsic
+from affray.compiler.errors import CannotCompileError
+from affray.compiler.functions import Function
+from affray.compiler.layout import Shape
+from affray.compiler.module import Module
+from affray.compiler.source import Definition, definition_of
+from affray.compiler.types import Closure, Type, join, type_of
+from affray.compiler.types import Iterator as OneTimeIterator
+from affray.compiler.values import Intrinsic, Value
+
+_MOST_PASSES = 20  # over a recursive function or the whole program, for types to settle
+_MOST_NESTED_CALLS = 100
+_FRAMES_A_CALL = 200  # that Python may need to translate one
+# Lines that the copies of one function may add. Inlining more is no faster and takes much longer;
+# LLVM's own choice is a third slower.
+_GROWTH_BUDGET = 600
+
+
+def translate(function: FunctionType, shapes: Sequence[Shape]) -> str:
+    """LLVM in which `@entry` calls the function."""
+    program, definition = Program(), definition_of(function)
+    parameters = dict(zip(definition.signature.parameters, map(type_of, shapes), strict=True))
+    with _deep_recursion():
+        entry = program.settled(definition, parameters)
+    functions = list(_callees_first(entry, set()))
+    inlined = _to_inline(functions)
+    # A few comparisons are foreseen better than one jump through a table.
+    usual = 'nounwind "no-jump-tables"="true"'
+    texts = [f.text(f"{'alwaysinline' if f in inlined else 'noinline'} {usual}") for f in functions]
+    texts.append(runtime.entry_text(program.module, entry.name, entry.returned, entry.natives))
+    return "\n".join([*texts, str(program.module)])
+
+
+class Program:
+    """The functions of one kernel, as they are found."""
+
+    def __init__(self) -> None:
+        self.module = Module()
+        self._definition_of = cache(definition_of)
+        self._functions: dict[Hashable, Function] = {}
+        self._finished: list[Function] = []  # those whose code stands
+        self._under_way: list[Function] = []
+
+    def settled(self, definition: Definition, parameters: dict[str, Type]) -> Function:
+        """Translate the entry until no list has turned out to hold more than was assumed."""
+        for _ in range(_MOST_PASSES):
+            self._finished.clear()
+            entry = self._function(definition, parameters)
+            stale = [each for each in self.module.contents.values() if not each.settle()]
+            if not stale:
+                return entry
+        raise _unsettled(definition)
+
+    def call(self, b: Builder, callee: Any, /, *given: Value, **named: Value) -> Value:
+        """`callee` is a Python function or class, or the value of a closure."""
+        arguments: dict[str, Value] = {}
+        if isinstance(callee, Value) and isinstance(callee.type, Closure):
+            definition = callee.type.definition
+            arguments.update(zip(callee.type.captured, callee.members, strict=True))
+        elif isinstance(function := resolve(callee), Intrinsic):
+            name = getattr(callee, "__name__", "a method")
+            return run_intrinsic(b, name, function.write, given, named)
+        else:
+            definition = self._definition_of(function)
+        passed = bind(definition.name, definition.signature, given, named)
+        if not definition.is_the_compilers:
+            for value in passed.values():
+                if value.type.holds(OneTimeIterator):
+                    b.refuse(f"{value.type} cannot be passed on", "Wrap it in list(...).")
+        arguments |= passed
+        parameters = {name: value.type for name, value in arguments.items()}
+        return self._function(definition, parameters).call_from(b, list(arguments.values()))
+
+    def _function(self, definition: Definition, parameters: dict[str, Type]) -> Function:
+        for caller in self._under_way:
+            if caller.definition == definition and _can_hold(caller.parameters, parameters):
+                caller.is_recursive = True
+                return caller
+        key = (definition, *parameters.values())
+        if key not in self._functions:
+            name = f"{re.sub('[^A-Za-z_]', '', definition.name)}.{len(self._functions)}"
+            self._functions[key] = Function(name, definition, parameters)
+        function = self._functions[key]
+        if function not in self._finished:
+            self._translate(function)
+        return function
+
+    def _translate(self, function: Function) -> None:
+        """A recursive call must assume what the function returns, so try until that is right."""
+        if len(self._under_way) > _MOST_NESTED_CALLS:
+            raise _unsettled(function.definition)
+        self._under_way.append(function)
+        finished = len(self._finished)
+        try:
+            for _ in range(_MOST_PASSES):
+                assumed = function.result, function.is_recursive
+                function.has_effects = True
+                function.translate(self)
+                if not function.is_recursive or assumed == (function.result, True):
+                    self._finished.append(function)
+                    return
+                del self._finished[finished:]  # which may have made that call
+            raise _unsettled(function.definition)
+        except CannotCompileError:
+            del self._finished[finished:]
+            raise
+        finally:
+            self._under_way.pop()
+
+
+def _can_hold(parameters: dict[str, Type], others: dict[str, Type]) -> bool:
+    return all(join(kind, others[name]) == kind for name, kind in parameters.items())
+
+
+def _unsettled(definition: Definition) -> CannotCompileError:
+    error = CannotCompileError(
+        f"the types in `{definition.name}` keep growing, as when a tuple is put inside itself",
+        "Use a list of numbers or of NamedTuples.",
+    )
+    error.add_place(definition.file, definition.node.lineno)
+    return error
+
+
+@contextmanager
+def _deep_recursion() -> Iterator[None]:
+    """A callee is translated in the middle of its caller, so Python's usual limit is too low."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + _MOST_NESTED_CALLS * _FRAMES_A_CALL)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
+
+
+def _callees_first(function: Function, seen: set[Function]) -> Iterator[Function]:
+    if function not in seen:
+        seen.add(function)
+        for callee in function.callees:
+            yield from _callees_first(callee, seen)
+        yield function
+
+
+def _to_inline(functions: Sequence[Function]) -> dict[Function, int]:
+    """Those to inline, each with its size once its own callees are."""
+    sites = Counter(callee for function in functions for callee in function.callees)
+    sizes: dict[Function, int] = {}
+    for function in functions:
+        size = len(function.lines) + sum(sizes.get(callee, 0) for callee in function.callees)
+        is_apart = function.is_out_of_line or function.is_recursive
+        if not is_apart and size * (sites[function] - 1) <= _GROWTH_BUDGET:
+            sizes[function] = size
+    return sizes

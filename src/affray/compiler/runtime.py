@@ -1,0 +1,197 @@
+"""What compiled code needs while it runs: memory for its lists, and a way to call on Python.
+
+A kernel gives up the GIL. It takes it back for a moment now and then, which lets Ctrl-C stop even
+a loop that never ends.
+"""
+
+import ctypes
+import math
+import operator
+import struct
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from affray.compiler.builder import Builder
+from affray.compiler.errors import CannotCompileError, Halt
+from affray.compiler.layout import CELL
+from affray.compiler.module import UNLIKELY, Module
+from affray.compiler.types import FLOAT, FLOATS, INT, NUMBERS
+from affray.compiler.values import Value, scalar
+
+MOST_LIST_CELLS = 2**27  # a gigabyte, for all the lists that rules have in use at one time
+MOST_DEPTH = 1000  # of recursion, as in Python
+_FIRST_LIST_CELLS = 2**12
+_PASSES_BETWEEN_CHECKS = 2**21  # of loops: some hundredths of a second
+_MOST_OPERANDS = 7
+
+# Python works these out in its own way, so only it can give the same last digit.
+IN_PYTHON: tuple[Callable[..., float], ...] = (
+    operator.truediv,
+    round,
+    math.gamma,
+    math.hypot,
+    math.ldexp,
+    math.lgamma,
+    math.nextafter,
+    math.remainder,
+    math.ulp,
+)
+_CARRY_ON, _OUT_OF_MEMORY = -1, -2  # the other requests, beside an index in IN_PYTHON
+
+PYTHON_FUNCTIONS = (
+    "PyEval_RestoreThread",
+    "PyEval_SaveThread",
+    "PyMem_RawRealloc",
+    "PyObject_CallNoArgs",
+    "Py_DecRef",
+)
+
+
+class Run(ctypes.Structure):
+    """One call of a kernel. Each compiled function gets a pointer to it, as `%run`."""
+
+    _fields_ = (
+        ("passes_left", ctypes.c_int64),
+        ("depth", ctypes.c_int64),
+        ("arena", ctypes.c_void_p),  # where lists are made, as on a stack
+        ("arena_used", ctypes.c_int64),
+        ("arena_size", ctypes.c_int64),
+        ("thread", ctypes.c_void_p),
+        ("handler", ctypes.py_object),
+        ("request", ctypes.c_int64),
+        ("format", ctypes.c_char * CELL),  # of `operands`, for `struct`
+        ("operands", ctypes.c_int64 * _MOST_OPERANDS),
+        ("answer", ctypes.c_double),
+    )
+
+
+def run_kernel(
+    entry: Callable[..., Any], arguments: Sequence[int], check: Callable[[], None]
+) -> None:
+    """`check` is called now and then, and may raise to stop the kernel."""
+    run, arenas = Run(), []
+
+    def grow_arena(cells: int) -> None:
+        """Lists in an earlier arena stay where they are."""
+        arenas.append((ctypes.c_int64 * cells)())
+        run.arena, run.arena_size = ctypes.addressof(arenas[-1]), cells
+
+    def handle() -> None:
+        check()
+        run.passes_left = _PASSES_BETWEEN_CHECKS
+        if run.request == _OUT_OF_MEMORY or run.arena_used > MOST_LIST_CELLS:
+            raise MemoryError
+        if run.arena_used > run.arena_size:
+            grow_arena(min(2 * run.arena_used, MOST_LIST_CELLS))
+        if run.request != _CARRY_ON:
+            try:
+                run.answer = IN_PYTHON[run.request](*struct.unpack_from(run.format, run.operands))
+            except (ArithmeticError, TypeError, ValueError) as error:
+                raise Halt from error
+
+    grow_arena(_FIRST_LIST_CELLS)
+    run.passes_left, run.handler = _PASSES_BETWEEN_CHECKS, handle
+    try:
+        if entry(ctypes.byref(run), *arguments):
+            raise Halt
+    finally:
+        arenas.clear()  # now, as `run` and `handle` keep each other until garbage is collected
+
+
+def entry_text(module: Module, name: str, result: str, natives: Sequence[str]) -> str:
+    """The LLVM of `@entry`, which Python calls, and of `@ask`, which calls Python."""
+    module.declare("ptr", "PyEval_SaveThread", [])
+    module.declare("void", "PyEval_RestoreThread", ["ptr"])
+    module.declare("ptr", "PyObject_CallNoArgs", ["ptr"])
+    module.declare("void", "Py_DecRef", ["ptr"])
+    parameters = "".join(f", {native} %a{index}" for index, native in enumerate(natives))
+    return f"""
+define i32 @entry(ptr %run{parameters}) nounwind {{
+  %thread = call ptr @PyEval_SaveThread()
+  %thread.field = getelementptr i8, ptr %run, i64 {Run.thread.offset}
+  store ptr %thread, ptr %thread.field
+  %result = call {result} @{name}(ptr %run{parameters})
+  call void @PyEval_RestoreThread(ptr %thread)
+  %halted = extractvalue {result} %result, 0
+  %status = zext i1 %halted to i32
+  ret i32 %status
+}}
+
+define internal i1 @ask(ptr %run, i64 %request) cold noinline nounwind {{
+  %request.field = getelementptr i8, ptr %run, i64 {Run.request.offset}
+  store i64 %request, ptr %request.field
+  %thread.field = getelementptr i8, ptr %run, i64 {Run.thread.offset}
+  %thread = load ptr, ptr %thread.field
+  %handler.field = getelementptr i8, ptr %run, i64 {Run.handler.offset}
+  %handler = load ptr, ptr %handler.field
+  call void @PyEval_RestoreThread(ptr %thread)
+  %answer = call ptr @PyObject_CallNoArgs(ptr %handler)
+  call void @Py_DecRef(ptr %answer)
+  call ptr @PyEval_SaveThread()
+  %raised = icmp eq ptr %answer, null
+  ret i1 %raised
+}}"""
+
+
+def count_pass(b: Builder) -> None:
+    """At each pass of a loop that may be long."""
+    left = b.let(f"sub i64 {read(b, 'passes_left')}, 1")
+    write(b, "passes_left", f"i64 {left}")
+    _ask_if(b, b.let(f"icmp eq i64 {left}, 0"), _CARRY_ON)
+
+
+def go_deeper(b: Builder, depth: str) -> None:
+    """At the start of a recursive function, which would otherwise overflow the machine's stack."""
+    b.halt_if(b.let(f"icmp uge i64 {depth}, {MOST_DEPTH}"))
+    write(b, "depth", f"i64 {b.let(f'add i64 {depth}, 1')}")
+    count_pass(b)
+
+
+def allocate(b: Builder, cells: object) -> str:
+    """So many cells of the arena. They are freed by the first function to have no use for them."""
+    b.makes_lists = True
+    start = read(b, "arena_used")
+    end = b.let(f"add i64 {start}, {cells}")
+    write(b, "arena_used", f"i64 {end}")
+    _ask_if(b, b.let(f"icmp ugt i64 {end}, {read(b, 'arena_size')}"), _CARRY_ON)
+    return b.let(f"getelementptr inbounds i64, ptr {read(b, 'arena', 'ptr')}, i64 {start}")
+
+
+def raise_memory_error_if(b: Builder, flag: str) -> None:
+    _ask_if(b, flag, _OUT_OF_MEMORY)
+
+
+def call_python(b: Builder, function: Callable[..., float], *numbers: Value) -> Value:
+    """Have Python work out one of `IN_PYTHON`."""
+    if len(numbers) > _MOST_OPERANDS:
+        reason = f"`{function.__name__}` takes at most {_MOST_OPERANDS} numbers when compiled"
+        raise CannotCompileError(reason, "Work it out in steps.")
+    codes = b""
+    for index, number in enumerate(numbers):
+        if number.type not in NUMBERS:
+            b.refuse(f"`{function.__name__}` cannot take {number.type}", "Give it numbers.", number)
+        is_float = number.type in FLOATS
+        codes += b"d" if is_float else b"q"
+        write(b, "operands", (number if is_float else b.widen(number, INT)).typed[0], index)
+    write(b, "format", f"i64 {struct.unpack('q', codes.ljust(CELL, bytes(1)))[0]}")
+    _ask_if(b, "1", IN_PYTHON.index(function))
+    return scalar(FLOAT, read(b, "answer", "double"))
+
+
+def read(b: Builder, name: str, native: str = "i64") -> str:
+    return b.let(f"load {native}, ptr {_field(b, name)}, {b.module.region(Run)}")
+
+
+def write(b: Builder, name: str, typed: str, index: int = 0) -> None:
+    b.do(f"store {typed}, ptr {_field(b, name, index)}, {b.module.region(Run)}")
+
+
+def _field(b: Builder, name: str, index: int = 0) -> str:
+    offset = getattr(Run, name).offset + CELL * index
+    return b.let(f"getelementptr inbounds i8, ptr %run, i64 {offset}")
+
+
+def _ask_if(b: Builder, flag: str, request: int) -> None:
+    with b.label() as onward:
+        b.jump_if(flag, onward, when=False, hint=UNLIKELY)
+        b.halt_if(b.let(f"call i1 @ask(ptr %run, i64 {request}), {b.module.region(Run)}"))

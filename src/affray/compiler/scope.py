@@ -1,0 +1,84 @@
+"""What each name means at one place in a function."""
+
+import ast
+from collections.abc import Container, Hashable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+from types import ModuleType
+
+from affray.compiler.builder import Builder
+from affray.compiler.errors import CannotCompileError
+from affray.compiler.source import Definition
+from affray.compiler.types import UNBOUND, Closure, Known
+from affray.compiler.values import Value, compound
+
+NOT_KNOWN = object()
+
+
+def known(definition: Definition, variables: Container[str], node: ast.expr) -> object:
+    """What an expression stands for, if that is settled before the rules run, or NOT_KNOWN."""
+    match node:
+        case ast.Constant():
+            return node.value
+        case ast.Name(id=name) if name not in variables:
+            with suppress(KeyError):
+                return definition.look_up(name)
+        case ast.Attribute(attr=name) if not name.startswith("__"):
+            owner = known(definition, variables, node.value)
+            if isinstance(owner, ModuleType | type | Enum):
+                return getattr(owner, name, NOT_KNOWN)
+    return NOT_KNOWN
+
+
+@dataclass(frozen=True)
+class Scope:
+    b: Builder
+    definition: Definition
+    keys: dict[str, Hashable]  # for each variable that can be seen, its key in the builder
+    function_scope: "Scope | None" = None  # if this one is a comprehension's
+
+    def with_own(self, node: ast.expr, names: Iterable[str]) -> "Scope":
+        """The scope of a comprehension, whose variables hide those around it."""
+        keys = self.keys | {name: (node, name) for name in names}
+        return Scope(self.b, self.definition, keys, self.function_scope or self)
+
+    def known(self, node: ast.expr) -> object:
+        return known(self.definition, self.keys, node)
+
+    def read(self, name: str) -> Value:
+        """It halts if the variable has not been assigned."""
+        if name not in self.keys:
+            raise CannotCompileError(f"`{name}` is not defined", "Check the spelling.")
+        return self.b.split(self._bound, self._current(name))
+
+    def write(self, name: str, value: Value) -> None:
+        self.b.variables[self.keys[name]] = value
+
+    def define(self, name: str, node: ast.FunctionDef | ast.Lambda) -> None:
+        """Its variables are captured at each use, as Python reads them when it is called."""
+        inner = self.definition.inner(node)
+        if name in inner.mentioned and name not in inner.variables:
+            raise CannotCompileError(
+                "a function inside another cannot call itself",
+                "Move it to the top level of the file.",
+            )
+        self.write(name, Value(Known(inner)))
+
+    def capture(self, inner: Definition) -> Value:
+        names = [n for n in inner.mentioned if n in self.keys and n not in inner.variables]
+        return compound(Closure, map(self._current, names), inner, tuple(names))
+
+    def _current(self, name: str) -> Value:
+        value = self.b.variables.get(self.keys[name], Value(UNBOUND))
+        if value.type.holds(Known):
+            return self.b.split(self._as_closure, value)
+        return value
+
+    def _as_closure(self, value: Value) -> Value:
+        if isinstance(value.type, Known) and isinstance(value.type.thing, Definition):
+            return (self.function_scope or self).capture(value.type.thing)
+        return value
+
+    def _bound(self, value: Value) -> Value:
+        return self.b.halt() if value.type is UNBOUND else value

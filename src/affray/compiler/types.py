@@ -1,0 +1,312 @@
+"""The types of values in compiled code, and the type of a value that may have either of two.
+
+Every value is a flat row of LLVM operands, so a tuple costs nothing to build or take apart.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from affray.compiler.errors import CannotCompileError
+from affray.compiler.layout import Items, Maybe, Record, Row, Rules, Scalar, Shape
+from affray.compiler.source import Definition
+
+
+class Type:
+    @property
+    def natives(self) -> tuple[str, ...]:
+        """The LLVM type of each operand."""
+        return ()
+
+    def holds(self, kind: type | tuple[type, ...]) -> bool:
+        """Whether this type, or any of its members, is of that class."""
+        return isinstance(self, kind)
+
+
+@dataclass(frozen=True, eq=False)
+class Simple(Type):
+    name: str
+    operands: tuple[str, ...] = ()
+
+    @property
+    def natives(self) -> tuple[str, ...]:
+        return self.operands
+
+    def __str__(self) -> str:
+        return self.name
+
+
+BOOL = Simple("True or False", ("i1",))
+INT = Simple("a whole number", ("i64",))
+FLOAT = Simple("a float", ("double",))
+# What `**` makes of a negative exponent. Most powers have none, so where a whole number is needed
+# this halts, whereas a plain float is refused.
+RECIPROCAL = Simple("a float", ("double",))
+# The dice's generator works on 64 unsigned bits. Of a sum or product only those bits are known, so
+# it must be masked before any other use.
+BITS = Simple("a number of 64 bits or more", ("i64",))
+UNMASKED = Simple("a number of 64 bits or more", ("i64",))
+TEXT = Simple("a string", ("i1",))  # only whether it is empty
+RANGE = Simple("a range", ("i64", "i64", "i64"))  # its start, step and length
+EVENT = Simple("an event")
+NONE = Simple("None")
+UNBOUND = Simple("nothing yet")  # a variable before it is assigned
+
+WHOLE = (BOOL, INT)
+FLOATS = (FLOAT, RECIPROCAL)
+NUMBERS = WHOLE + FLOATS
+
+
+@dataclass(frozen=True)
+class Known(Type):
+    """A function, class or system. Which one it is, is all in the type."""
+
+    thing: Any
+
+    def __str__(self) -> str:
+        return f"`{getattr(self.thing, '__name__', type(self.thing).__name__)}`"
+
+
+@dataclass(frozen=True)
+class StoredRecord(Type):
+    """A pointer to a dataclass or model that was packed for the kernel."""
+
+    shape: Record
+    natives = ("ptr",)
+
+    def __str__(self) -> str:
+        return f"a `{self.shape.kind.__name__}`"
+
+
+@dataclass(frozen=True)
+class StoredList(Type):
+    """A pointer to a list or tuple that was packed for the kernel."""
+
+    shape: Items
+    natives = ("ptr",)
+
+    @property
+    def frozen(self) -> bool:
+        return self.shape.frozen
+
+    def __str__(self) -> str:
+        return "a tuple" if self.frozen else "a list"
+
+
+class Contents:
+    """The type of the items in the lists that one expression makes, as learned from their uses.
+
+    It can widen after code has been written for it. The program is then translated again.
+    """
+
+    def __init__(self) -> None:
+        self._item: Type | None = None
+        self._sharing = [self]
+        self._assumed: set[Type | None] = set()
+
+    def item(self) -> Type | None:
+        """None while nothing is known to be put in."""
+        self._assumed.add(self._item)
+        return self._item
+
+    def admit(self, item: Type) -> None:
+        wider = item if self._item is None else join(self._item, item)
+        for each in self._sharing:
+            each._item = wider
+
+    def share_with(self, other: Contents) -> bool:
+        """Agree on one type, so that a variable can hold either list. False if they are unlike."""
+        if other in self._sharing:
+            return True
+        ours, theirs = self._item, other._item
+        if ours and theirs and not _merged(ours, theirs):
+            return False
+        sharing = self._sharing + other._sharing
+        for each in sharing:
+            each._sharing = sharing
+        for item in filter(None, (ours, theirs)):
+            self.admit(item)
+        return True
+
+    def settle(self) -> bool:
+        """Whether all the code that was written since the last call has the right type."""
+        assumed, self._assumed = self._assumed, set()
+        return assumed <= {self._item}
+
+
+@dataclass(frozen=True)
+class LocalList(Type):
+    """A pointer to a list, or a tuple of any length, that compiled code made."""
+
+    contents: Contents
+    frozen: bool = False
+    natives = ("ptr",)
+
+    def __str__(self) -> str:
+        return "a tuple" if self.frozen else "a list"
+
+
+@dataclass(frozen=True)
+class Compound(Type):
+    members: tuple[Type, ...]
+
+    @cached_property
+    def natives(self) -> tuple[str, ...]:
+        return tuple(native for member in self.members for native in member.natives)
+
+    def holds(self, kind: type | tuple[type, ...]) -> bool:
+        return isinstance(self, kind) or any(member.holds(kind) for member in self.members)
+
+
+@dataclass(frozen=True)
+class Tuple(Compound):
+    """A tuple whose length is known when compiling, or a NamedTuple."""
+
+    kind: Any = tuple
+
+    def __post_init__(self) -> None:
+        if self.kind is not tuple and _has_own_operators(self.kind):
+            raise CannotCompileError(
+                f"`{self.kind.__name__}` defines operators of its own", "Make them plain methods."
+            )
+
+    def __str__(self) -> str:
+        return "a tuple" if self.kind is tuple else f"a `{self.kind.__name__}`"
+
+
+@dataclass(frozen=True)
+class Either(Compound):
+    """One of its members: the first operand says which, and the others' operands mean nothing."""
+
+    @cached_property
+    def natives(self) -> tuple[str, ...]:
+        return ("i64", *(native for member in self.members for native in member.natives))
+
+    def __str__(self) -> str:
+        return " or ".join(map(str, self.members))
+
+
+@dataclass(frozen=True)
+class Method(Compound):
+    """A function with its receiver, which is the one member."""
+
+    function: Any
+
+    def __str__(self) -> str:
+        return "a method"
+
+
+@dataclass(frozen=True)
+class Closure(Compound):
+    """A lambda or inner function, with a copy of each variable that it reads from around it."""
+
+    definition: Definition
+    captured: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return "a function that is defined inside another"
+
+
+@dataclass(frozen=True)
+class Iterator(Compound):
+    """What `zip`, `enumerate`, `reversed` or a generator expression gives. It is read only once."""
+
+    maker: Any
+
+    def __str__(self) -> str:
+        return "a generator" if self.maker is None else f"what `{self.maker.__name__}` gives"
+
+
+@cache
+def _has_own_operators(kind: type) -> bool:
+    names = "eq ne lt le gt ge add radd mul rmul bool len getitem iter reversed contains"
+    special = (f"__{name}__" for name in names.split())
+    return any(getattr(kind, name, None) != getattr(tuple, name, None) for name in special)
+
+
+LISTS = (StoredList, LocalList)
+
+
+def is_sequence(kind: Type) -> bool:
+    return kind is RANGE or isinstance(kind, (Tuple, *LISTS))
+
+
+def is_list(kind: Type) -> bool:
+    """As Python would say: a tuple is not one."""
+    return isinstance(kind, LISTS) and not kind.frozen
+
+
+def overrides(kind: Type, *names: str) -> bool:
+    """Whether it is a record whose class has its own way to do any of these operations."""
+    if not isinstance(kind, StoredRecord):
+        return False
+    return any(getattr(kind.shape.kind, n, None) != getattr(object, n, None) for n in names)
+
+
+def alternatives(kind: Type) -> tuple[Type, ...]:
+    return kind.members if isinstance(kind, Either) else (kind,)
+
+
+def join(one: Type, other: Type) -> Type:
+    """The type that can hold a value of either. It equals `one` if that already can."""
+    if one == other:
+        return one
+    members = list(alternatives(one))
+    for kind in alternatives(other):
+        for index, member in enumerate(members):
+            if merged := _merged(member, kind):
+                members[index] = merged
+                break
+        else:
+            members.append(kind)
+    return members[0] if len(members) == 1 else Either(tuple(members))
+
+
+def place_among(either: Either, kind: Type) -> int:
+    """Which of the members holds a value of this type."""
+    return next(i for i, member in enumerate(either.members) if _merged(member, kind) == member)
+
+
+def _merged(one: Type, other: Type) -> Type | None:
+    """One type for both, if no operation needs to tell them apart."""
+    if one == other:
+        return one
+    if one in WHOLE and other in WHOLE:
+        return INT
+    if one in FLOATS and other in FLOATS:
+        return FLOAT
+    if isinstance(one, Tuple) and isinstance(other, Tuple):
+        if one.kind is other.kind and len(one.members) == len(other.members):
+            return Tuple(tuple(map(join, one.members, other.members)), one.kind)
+    if isinstance(one, LocalList) and isinstance(other, LocalList):
+        if one.frozen == other.frozen and one.contents.share_with(other.contents):
+            return one
+    return None
+
+
+_SCALARS = {
+    Scalar.INT: INT,
+    Scalar.BOOL: BOOL,
+    Scalar.BITS: BITS,
+    Scalar.FLOAT: FLOAT,
+    Scalar.TEXT: TEXT,
+}
+
+
+def type_of(shape: Shape) -> Type:
+    """The type of what is read from a field of this shape."""
+    match shape:
+        case Scalar():
+            return _SCALARS[shape]
+        case Record():
+            return StoredRecord(shape)
+        case Row():
+            return Tuple(tuple(type_of(field.shape) for field in shape.fields.values()), shape.kind)
+        case Items():
+            return StoredList(shape)
+        case Maybe():
+            return Either((NONE, StoredRecord(shape.record)))
+        case Rules():
+            return Known(shape.system)
