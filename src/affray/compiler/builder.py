@@ -16,8 +16,9 @@ from typing import Any, NamedTuple, NoReturn, Protocol, Self
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.module import UNLIKELY, Module
 from affray.compiler.types import BOOL, INT, NONE, UNBOUND, Either, Tuple, Type, join, place_among
-from affray.compiler.values import ABSENT, Value, compound, scalar
+from affray.compiler.values import ABSENT, Value, absent, compound, scalar
 
+LOCAL = "$"  # starts the name of each of a function's own operands and blocks
 _MOST_LOOP_PASSES = 30
 _UNASSIGNED = Value(UNBOUND)
 
@@ -29,7 +30,7 @@ class DeadEnd(Exception):  # noqa: N818
 @dataclass(eq=False)
 class Block:
     name: str
-    lines: list[str] = field(default_factory=list)
+    lines: list[Any] = field(default_factory=list)
 
 
 class Jump(NamedTuple):
@@ -66,15 +67,15 @@ class Label:
 
 
 class Builder:
-    def __init__(self, program: Program, key: Hashable) -> None:
+    def __init__(self, program: Program, key: Hashable, depth: str) -> None:
         self.module, self.call = program.module, partial(program.call, self)
         self.key = key  # tells this function from the others, and from itself with other types
         self.node: Hashable = None  # the expression whose operation is being written
         self.variables: dict[Hashable, Value] = {}
-        self.callees: list[Any] = []
+        self.depth = depth  # how many recursive calls are under way
         self.makes_lists = False
         self.effects = 0  # stores so far, and calls of functions that store
-        self.block = Block("start")
+        self.block = Block(f"{LOCAL}start")
         self.blocks = [self.block]
         self._numbers = count()
         self._jumps: list[Jump] = []
@@ -92,7 +93,10 @@ class Builder:
         return operand
 
     def new_operand(self) -> str:
-        return f"%v{next(self._numbers)}"
+        return f"%{LOCAL}v{next(self._numbers)}"
+
+    def new_value(self, kind: Type) -> Value:
+        return Value(kind, tuple(self.new_operand() for _ in kind.natives))
 
     def external(self, result: str, name: str, *typed: str, attributes: str = "") -> str:
         """Call a function of LLVM's, the C library's or Python's."""
@@ -125,7 +129,7 @@ class Builder:
             return result
         if isinstance(kind, Either):
             place = place_among(kind, value.type)
-            members = [Value(each, (ABSENT,) * len(each.natives)) for each in kind.members]
+            members = [absent(each) for each in kind.members]
             members[place] = self.widen(value, kind.members[place])
             return Value(kind, (str(place), *compound(Tuple, members).operands))
         if isinstance(kind, Tuple):
@@ -150,7 +154,7 @@ class Builder:
             if (flag == "1") == when:
                 self.jump(label)
             return
-        yes, no = self._new_block(), self._new_block()
+        yes, no = self.new_block(), self.new_block()
         self.do(f"br i1 {flag}, label %{yes.name}, label %{no.name}{hint and ', '}{hint}")
         taken, self.block = (yes, no) if when else (no, yes)
         self._jumps.append(Jump(label, taken, dict(self.variables)))
@@ -163,7 +167,7 @@ class Builder:
         if flag == "1":
             self.halt()
         if flag != "0":
-            onward = self._new_block()
+            onward = self.new_block()
             self.do(f"br i1 {flag}, label %halt, label %{onward.name}, {UNLIKELY}")
             self.block = onward
 
@@ -210,7 +214,7 @@ class Builder:
             self._merge(arrivals)
 
     def _merge(self, arrivals: Sequence[Jump]) -> None:
-        meeting, variables = self._new_block(), {}
+        meeting, variables = self.new_block(), {}
         for name in {name: None for jump in arrivals for name in jump.variables}:
             values = [jump.variables.get(name, _UNASSIGNED) for jump in arrivals]
             if all(value == values[0] for value in values):
@@ -237,8 +241,8 @@ class Builder:
             return str(int(str(either) == str(index)))
         return self.let(f"icmp eq i64 {either}, {index}")
 
-    def _new_block(self) -> Block:
-        self.blocks.append(Block(f"b{next(self._numbers)}"))
+    def new_block(self) -> Block:
+        self.blocks.append(Block(f"{LOCAL}b{next(self._numbers)}"))
         return self.blocks[-1]
 
     # Loops
@@ -272,13 +276,10 @@ class Builder:
         for name in carried:
             carry(name)
         edges = {self.block: ["0", *carried_operands()]}
-        head, first = self._new_block(), self._new_block()
+        head, first = self.new_block(), self.new_block()
         self.do(f"br label %{head.name}")
-        passes = scalar(INT, self.new_operand())
-        phis = {
-            name: Value(kind, tuple(self.new_operand() for _ in kind.natives))
-            for name, kind in carried.items()
-        }
+        passes = self.new_value(INT)
+        phis = {name: self.new_value(kind) for name, kind in carried.items()}
         before = self.variables | phis
         self.block, self.variables = first, dict(before)
 
@@ -303,10 +304,10 @@ class Builder:
     def checkpoint(self) -> Callable[[], None]:
         """Returns a function that takes back all that has been written since."""
         block, variables, jumps = self.block, dict(self.variables), list(self._jumps)
-        lines, blocks, callees = len(block.lines), len(self.blocks), len(self.callees)
+        lines, blocks = len(block.lines), len(self.blocks)
 
         def roll_back() -> None:
-            del block.lines[lines:], self.blocks[blocks:], self.callees[callees:]
+            del block.lines[lines:], self.blocks[blocks:]
             self.block, self.variables, self._jumps = block, variables, jumps
 
         return roll_back

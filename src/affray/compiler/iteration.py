@@ -18,7 +18,7 @@ def each_item(b: Builder, key: Hashable, items: Value, body: Callable[[Value], N
     def one_pass(passes: Value) -> None:
         item = _next_item(b, items, passes, end)
         if _may_be_long(items.type):
-            runtime.count_pass(b)
+            runtime.count_pass(b, passes)
         body(item)
 
     with b.label() as end:

@@ -163,7 +163,8 @@ def item_at(b: Builder, items: Value, index: Value) -> Value:
             cells = enumerate(kind.natives)
             return Value(kind, tuple(first.plus(b, cell).read(b, native) for cell, native in cells))
     start, step, _ = items.operands
-    return scalar(INT, b.let(f"add i64 {start}, {b.let(f'mul i64 {index}, {step}')}"))
+    flags = "nsw " if step in ("1", "-1") else ""  # a longer step may wrap, and wrap back
+    return scalar(INT, b.let(f"add {flags}i64 {start}, {b.let(f'mul i64 {index}, {step}')}"))
 
 
 def put(b: Builder, items: Value, index: Value, item: Value) -> None:

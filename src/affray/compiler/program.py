@@ -2,19 +2,18 @@
 
 import re
 import sys
-from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from types import FunctionType
 from typing import Any
 
-from affray.compiler import runtime
 from affray.compiler.builder import Builder
 from affray.compiler.calls import bind, resolve, run_intrinsic
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.functions import Function
 from affray.compiler.layout import Shape
+from affray.compiler.linking import link
 from affray.compiler.module import Module
 from affray.compiler.source import Definition, definition_of
 from affray.compiler.types import Closure, Type, join, type_of
@@ -24,9 +23,6 @@ from affray.compiler.values import Intrinsic, Value
 _MOST_PASSES = 20  # over a recursive function or the whole program, for types to settle
 _MOST_NESTED_CALLS = 100
 _FRAMES_A_CALL = 200  # that Python may need to translate one
-# Lines that the copies of one function may add. Inlining more is no faster and takes much longer;
-# LLVM's own choice is a third slower.
-_GROWTH_BUDGET = 600
 
 
 def translate(function: FunctionType, shapes: Sequence[Shape]) -> str:
@@ -35,13 +31,7 @@ def translate(function: FunctionType, shapes: Sequence[Shape]) -> str:
     parameters = dict(zip(definition.signature.parameters, map(type_of, shapes), strict=True))
     with _deep_recursion():
         entry = program.settled(definition, parameters)
-    functions = list(_callees_first(entry, set()))
-    inlined = _to_inline(functions)
-    # A few comparisons are foreseen better than one jump through a table.
-    usual = 'nounwind "no-jump-tables"="true"'
-    texts = [f.text(f"{'alwaysinline' if f in inlined else 'noinline'} {usual}") for f in functions]
-    texts.append(runtime.entry_text(program.module, entry.name, entry.returned, entry.natives))
-    return "\n".join([*texts, str(program.module)])
+    return link(entry, program.module)
 
 
 class Program:
@@ -143,23 +133,3 @@ def _deep_recursion() -> Iterator[None]:
         yield
     finally:
         sys.setrecursionlimit(usual)
-
-
-def _callees_first(function: Function, seen: set[Function]) -> Iterator[Function]:
-    if function not in seen:
-        seen.add(function)
-        for callee in function.callees:
-            yield from _callees_first(callee, seen)
-        yield function
-
-
-def _to_inline(functions: Sequence[Function]) -> dict[Function, int]:
-    """Those to inline, each with its size once its own callees are."""
-    sites = Counter(callee for function in functions for callee in function.callees)
-    sizes: dict[Function, int] = {}
-    for function in functions:
-        size = len(function.lines) + sum(sizes.get(callee, 0) for callee in function.callees)
-        is_apart = function.is_out_of_line or function.is_recursive
-        if not is_apart and size * (sites[function] - 1) <= _GROWTH_BUDGET:
-            sizes[function] = size
-    return sizes

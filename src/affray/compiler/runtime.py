@@ -22,6 +22,8 @@ MOST_LIST_CELLS = 2**27  # a gigabyte, for all the lists that rules have in use 
 MOST_DEPTH = 1000  # of recursion, as in Python
 _FIRST_LIST_CELLS = 2**12
 _PASSES_BETWEEN_CHECKS = 2**21  # of loops: some hundredths of a second
+_PASSES_A_COUNT = 64
+_USUAL_DEPTH = 8  # shallower calls are not counted as passes
 _MOST_OPERANDS = 7
 
 # Python works these out in its own way, so only it can give the same last digit.
@@ -52,7 +54,6 @@ class Run(ctypes.Structure):
 
     _fields_ = (
         ("passes_left", ctypes.c_int64),
-        ("depth", ctypes.c_int64),
         ("arena", ctypes.c_void_p),  # where lists are made, as on a stack
         ("arena_used", ctypes.c_int64),
         ("arena_size", ctypes.c_int64),
@@ -99,7 +100,7 @@ def run_kernel(
 
 
 def entry_text(module: Module, name: str, result: str, natives: Sequence[str]) -> str:
-    """The LLVM of `@entry`, which Python calls, and of `@ask`, which calls Python."""
+    """The LLVM of `@entry`, which Python calls; of `@ask`, which calls Python; and of `@count`."""
     module.declare("ptr", "PyEval_SaveThread", [])
     module.declare("void", "PyEval_RestoreThread", ["ptr"])
     module.declare("ptr", "PyObject_CallNoArgs", ["ptr"])
@@ -110,11 +111,25 @@ define i32 @entry(ptr %run{parameters}) nounwind {{
   %thread = call ptr @PyEval_SaveThread()
   %thread.field = getelementptr i8, ptr %run, i64 {Run.thread.offset}
   store ptr %thread, ptr %thread.field
-  %result = call {result} @{name}(ptr %run{parameters})
+  %result = call {result} @{name}(ptr %run, i64 0{parameters})
   call void @PyEval_RestoreThread(ptr %thread)
   %halted = extractvalue {result} %result, 0
   %status = zext i1 %halted to i32
   ret i32 %status
+}}
+
+define internal preserve_mostcc i1 @count(ptr %run, i64 %passes) cold noinline nounwind {{
+  %left.field = getelementptr i8, ptr %run, i64 {Run.passes_left.offset}
+  %before = load i64, ptr %left.field
+  %left = sub i64 %before, %passes
+  store i64 %left, ptr %left.field
+  %is_due = icmp sle i64 %left, 0
+  br i1 %is_due, label %due, label %early
+due:
+  %raised = call i1 @ask(ptr %run, i64 {_CARRY_ON})
+  ret i1 %raised
+early:
+  ret i1 0
 }}
 
 define internal i1 @ask(ptr %run, i64 %request) cold noinline nounwind {{
@@ -133,18 +148,29 @@ define internal i1 @ask(ptr %run, i64 %request) cold noinline nounwind {{
 }}"""
 
 
-def count_pass(b: Builder) -> None:
-    """At each pass of a loop that may be long."""
-    left = b.let(f"sub i64 {read(b, 'passes_left')}, 1")
-    write(b, "passes_left", f"i64 {left}")
-    _ask_if(b, b.let(f"icmp eq i64 {left}, 0"), _CARRY_ON)
+def count_pass(b: Builder, passes: Value) -> None:
+    """At each pass of a loop that may be long. A short one pays only for a test of its counter."""
+    rest = b.let(f"and i64 {passes}, {_PASSES_A_COUNT - 1}")
+    with b.label() as onward:
+        b.jump_if(b.let(f"icmp eq i64 {rest}, {_PASSES_A_COUNT - 1}"), onward, False, UNLIKELY)
+        _count(b, _PASSES_A_COUNT)
 
 
-def go_deeper(b: Builder, depth: str) -> None:
-    """At the start of a recursive function, which would otherwise overflow the machine's stack."""
-    b.halt_if(b.let(f"icmp uge i64 {depth}, {MOST_DEPTH}"))
-    write(b, "depth", f"i64 {b.let(f'add i64 {depth}, 1')}")
-    count_pass(b)
+def go_deeper(b: Builder) -> None:
+    """At the start of a recursive function, which could overflow the stack, or take for ever."""
+    b.depth = b.let(f"add nuw nsw i64 {b.depth}, 1")
+    with b.label() as onward:
+        b.jump_if(b.let(f"icmp ugt i64 {b.depth}, {_USUAL_DEPTH}"), onward, False, UNLIKELY)
+        b.halt_if(b.let(f"icmp ugt i64 {b.depth}, {MOST_DEPTH}"))
+        _count(b, 1)
+
+
+def _count(b: Builder, passes: int) -> None:
+    """It touches nothing that rules can see, and LLVM must know that to keep their loops fast."""
+    call = (
+        f"call preserve_mostcc i1 @count(ptr %run, i64 {passes}) memory(inaccessiblemem: readwrite)"
+    )
+    b.halt_if(b.let(call))
 
 
 def allocate(b: Builder, cells: object) -> str:

@@ -129,7 +129,7 @@ class Statements(Expressions):
     def _while(self, node: ast.While) -> None:
         def one_pass(passes: Value) -> None:
             self.branch(node.test, finished, when=False)
-            runtime.count_pass(self.b)
+            runtime.count_pass(self.b, passes)
             self._loop_body(node.body, end)
 
         with self.b.label() as end:

@@ -59,6 +59,10 @@ def scalar(kind: Type, operand: object) -> Value:
     return Value(kind, (str(operand),))
 
 
+def absent(kind: Type) -> Value:
+    return Value(kind, (ABSENT,) * len(kind.natives))
+
+
 def compound(make: Callable[..., Compound], members: Iterable[Value], *details: Any) -> Value:
     members = list(members)
     kind = make(tuple(member.type for member in members), *details)
