@@ -1,108 +1,88 @@
-"""The private environment that `run` and `test` share. It needs only Python itself."""
+"""The private environment that `run` and `test` share. It needs only Python itself.
 
-import errno
+As a script, it installs one of affray's extras there.
+"""
+
 import hashlib
 import os
-import shutil
+import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / ".venv"
 TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = TOOLS / ("python.exe" if os.name == "nt" else "python")
-_ADVICE = (
+PINS = ROOT / "requirements" / "pins.txt"
+# It names the Python that the environment stands for, as on Windows python.exe outlasts that.
+BASE = HOME / "base-python"
+ADVICE = (
     "Check the connection, and try again. If a package has no version for this computer or this "
     f"Python, see {ROOT / 'docs' / 'installing.md'}."
 )
 
 
-def prepare(pins: str) -> None:
-    """Install affray and a file of pinned versions, unless just that was done before."""
+def prepare(part: str, *packages: str) -> None:
+    """Install affray and these arguments for `uv pip install`, unless that was done before."""
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
         sys.exit("affray needs Python 3.11 or later: https://www.python.org/downloads/")
-    requirements, stamp = ROOT / "requirements" / pins, HOME / f"installed-{pins}"
-    recipe = os.fsencode(ROOT) + requirements.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
-    wanted = hashlib.sha256(recipe).hexdigest().encode()
-
-    def is_ready() -> bool:
-        return _has_python() and stamp.exists() and stamp.read_bytes() == wanted
-
-    if is_ready():
+    recipe = os.fsencode(ROOT) + PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    stamp = HOME / f"installed-{part}-{hashlib.sha256(recipe).hexdigest()[:16]}"
+    if has_python() and stamp.exists():
         return
     try:
-        HOME.mkdir(exist_ok=True)
-        with (HOME / "lock").open("ab") as lock:
-            _wait_for(lock.fileno())
-            if not is_ready():  # another first run may have done it meanwhile
-                _install(requirements)
-                stamp.write_bytes(wanted)
-    except (OSError, subprocess.CalledProcessError) as error:
-        sys.exit(f"Could not set up {HOME}: {error}\n{_ADVICE}")
+        # SQLite has the one lock in Python's own library that works on every platform.
+        with closing(sqlite3.connect(ROOT / ".venv.lock", timeout=3600)) as lock:
+            lock.execute("BEGIN EXCLUSIVE")
+            if not (has_python() and stamp.exists()):  # another run may have done it meanwhile
+                print(f"Installing {part} in {HOME}. This happens once.", file=sys.stderr)
+                install(*packages)
+                for outdated in HOME.glob(f"installed-{part}-*"):
+                    outdated.unlink()
+                stamp.touch()
+    except (OSError, sqlite3.Error, subprocess.CalledProcessError) as error:
+        sys.exit(f"Could not set up {HOME}: {error}\n{ADVICE}")
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _has_python() -> bool:
-    """On Windows, an environment's python.exe outlasts the Python that it stands for."""
-    try:
-        lines = (HOME / "pyvenv.cfg").read_text("utf-8").splitlines()
-    except (OSError, UnicodeError):
-        return False
-    homes = [Path(line.partition("=")[2].strip()) for line in lines if line.startswith("home")]
-    is_orphan = os.name == "nt" and not any(os.path.lexists(home / "python.exe") for home in homes)
-    return PYTHON.exists() and not is_orphan
+def has_python() -> bool:
+    return PYTHON.exists() and BASE.exists() and os.path.lexists(BASE.read_bytes())
 
 
-def _wait_for(lock: int) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        while True:
-            try:
-                msvcrt.locking(lock, msvcrt.LK_LOCK, 1)
-                return
-            except OSError as error:  # it gives up after ten seconds
-                if error.errno not in (errno.EDEADLOCK, errno.EACCES):
-                    raise
-    else:
-        import fcntl
-
-        fcntl.flock(lock, fcntl.LOCK_EX)
-
-
-def _install(requirements: Path) -> None:
-    print(f"Setting up a private environment in {HOME}.", file=sys.stderr)
-    print("This happens once, and can take a few minutes.", file=sys.stderr)
-    if not (_has_python() and any(TOOLS.glob("pip*"))):
-        if PYTHON.is_symlink():  # to a Python that has since been removed
-            for link in TOOLS.glob("python*"):
-                link.unlink()
-        # Windows keeps every Python's packages in one folder, and they suit only that Python.
-        shutil.rmtree(HOME / "Lib" / "site-packages", ignore_errors=True)
-        for stamp in HOME.glob("installed-*"):
-            stamp.unlink()
-        _quietly(sys.executable, "-m", "venv", HOME)
-    pip = (PYTHON, "-I", "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    # Building these from source needs LLVM, so it would only fail, and slowly.
-    _quietly(*pip, "--only-binary", "numba,llvmlite", "--requirement", requirements)
-    _quietly(*pip, "--no-deps", "--editable", ROOT)
+def install(*packages: str) -> None:
+    pip = (PYTHON, "-I", "-m", "pip", "--disable-pip-version-check")
+    if not has_python():
+        quietly(sys._base_executable, "-m", "venv", "--clear", HOME)
+        quietly(*pip, "install", "--constraint", PINS, "uv")
+        BASE.write_bytes(os.fsencode(sys._base_executable))
+    # uv does not read pip's settings, where a mirror may be named.
+    mirrors = re.findall(r"(?m)\.index-url='(.*)'", quietly(*pip, "config", "list"))
+    quietly(
+        *(TOOLS / "uv", "pip", "install", "--python", PYTHON, "--system-certs"),
+        *(f"--default-index={mirror}" for mirror in mirrors[:1]),
+        "--only-binary=llvmlite",  # building it needs LLVM, so it would only fail, and slowly
+        "--compile-bytecode",
+        *("--constraints", PINS.relative_to(ROOT), "--editable", ".", *packages),
+    )
     # Before 3.12.4, Python reads this in Windows' old code page, and loses a path with an accent.
     for link in HOME.glob("Lib/site-packages/*affray.pth"):
         link.write_text(os.path.relpath(ROOT / "src", link.parent), "ascii")
-    # As pip does for other packages. Some machines never write bytecode by themselves.
-    _quietly(PYTHON, "-I", "-m", "compileall", "-q", ROOT / "src")
+    quietly(PYTHON, "-I", "-m", "compileall", "-q", "-j0", "src")  # as uv does for the packages
 
 
-def _quietly(*command: object) -> None:
+def quietly(*command: object) -> str:
     """Show what a step has to say only if it fails, and never on standard output."""
-    step = subprocess.run(
-        [str(word) for word in command],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    )
+    words = [str(word) for word in command]
+    step = subprocess.run(words, cwd=ROOT, stdin=subprocess.DEVNULL, capture_output=True)
     if step.returncode:
-        sys.stderr.buffer.write(step.stdout)
+        sys.stderr.buffer.write(step.stdout + step.stderr)
     step.check_returncode()
+    return step.stdout.decode(errors="replace")
+
+
+if __name__ == "__main__":
+    prepare(f"the extra {sys.argv[1]}", "--editable", f".[{sys.argv[1]}]")

@@ -34,7 +34,7 @@ def wheel(tmp_path_factory):
 def installed(wheel, tmp_path_factory):
     home = tmp_path_factory.mktemp("an environment")
     uv("venv", "--python", sys.executable, home)
-    pins = (ROOT / "requirements" / "run.txt").as_uri()  # uv splits a path at its spaces
+    pins = (ROOT / "requirements" / "pins.txt").as_uri()  # uv splits a path at its spaces
     uv("pip", "install", "--python", home, "--constraints", pins, wheel)
     return home / ("Scripts" if os.name == "nt" else "bin") / "affray"
 

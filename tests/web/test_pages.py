@@ -1,4 +1,4 @@
-"""The pages, in the system's own Chromium."""
+"""The pages, in the system's own Chromium, or else in Playwright's."""
 
 import os
 import re
@@ -34,7 +34,6 @@ def browser():
     found = (
         os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
-    assert found, "Install Chromium, or give its path in CHROMIUM."
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-quic", "--disable-component-update"]
         yield playwright.chromium.launch(executable_path=found, args=quiet)

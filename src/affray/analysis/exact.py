@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import prod
 from typing import NamedTuple
 
 from affray.analysis.chain import Chain, solve_further
@@ -20,6 +21,8 @@ _SLOWNESS: dict[Engine, int] = {"compiled": 1, "interpreted": 1000}
 PATHS_AT_A_TIME: dict[Engine, int] = {"compiled": 200_000, "interpreted": 1_000}
 MOST_RETRACED_PATHS = 20_000  # that Python walks to name the cause of a halt
 _EDGES_AT_A_TIME = 50_000_000
+_ALWAYS_TRIED_FIGHTERS, _ALWAYS_TRIED_ROUNDS = 4, 2
+_PATHS_A_STATE = 200  # as for a d20 to hit and a d10 of damage
 
 
 class Budget(NamedTuple):
@@ -52,6 +55,19 @@ EXACT_ODDS = Routine(
     cause="some roll of the dice takes this fight past a limit, or past what compiled code holds",
     fix="Use smaller numbers, or simulate it with --fights.",
 )
+
+
+def is_plainly_too_big(fight: AnyFight, work: int) -> bool:
+    """A guess that spares a team fight the wait for a solver that would give up."""
+    standing = [me for me in fight.fighters if me.standing]
+    if len(standing) <= _ALWAYS_TRIED_FIGHTERS or fight.rules.max_rounds <= _ALWAYS_TRIED_ROUNDS:
+        return False
+    states = len(standing)  # by whose turn it is
+    for side in {me.side for me in standing}:
+        healths = sorted((me.health for me in standing if me.side == side), reverse=True)
+        enemies = len(standing) - len(healths)
+        states *= prod(healths[:enemies])  # each enemy keeps one of them wounded
+    return states * _PATHS_A_STATE * len(fight.fighters) > work
 
 
 def solve(encounter: Encounter, engine: Engine, budget: Budget, progress: Progress) -> Solution:

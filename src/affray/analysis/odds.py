@@ -7,7 +7,7 @@ from affray.analysis.best.options import plays_best
 from affray.analysis.best.player import has_two_sides, solve_if_small
 from affray.analysis.best.simulators import SearchSimulator, SolvedSimulator
 from affray.analysis.best.solver import Solved
-from affray.analysis.exact import Budget, Solution, TooBigError, solve
+from affray.analysis.exact import Budget, Solution, TooBigError, is_plainly_too_big, solve
 from affray.analysis.notes import idle_orders, why_drawn, why_harmless
 from affray.analysis.progress import Progress
 from affray.analysis.results import FighterOdds, Measured, Method, is_harmless
@@ -78,6 +78,8 @@ def solve_if_cheap(
     encounter: Encounter, method: Method, progress: Progress, work: int
 ) -> Solution | None:
     """None if it takes more than so much work. A method that insists has a budget of its own."""
+    if not method.exact and is_plainly_too_big(opening_of(encounter, DiceSource()), work):
+        return None
     budget = Budget(method.memory, method.memory // _BYTES_A_WORK if method.exact else work)
     try:
         return solve(encounter, method.engine, budget, progress)

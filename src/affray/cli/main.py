@@ -20,7 +20,7 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    # Collecting garbage among Numba's many objects, on import and at exit, takes half a second.
+    # Python would otherwise walk every imported object for garbage, again and again and at exit.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):

@@ -167,10 +167,8 @@ def go_deeper(b: Builder) -> None:
 
 def _count(b: Builder, passes: int) -> None:
     """It touches nothing that rules can see, and LLVM must know that to keep their loops fast."""
-    call = (
-        f"call preserve_mostcc i1 @count(ptr %run, i64 {passes}) memory(inaccessiblemem: readwrite)"
-    )
-    b.halt_if(b.let(call))
+    call = f"call preserve_mostcc i1 @count(ptr %run, i64 {passes})"
+    b.halt_if(b.let(f"{call} memory(inaccessiblemem: readwrite)"))
 
 
 def allocate(b: Builder, cells: object) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import multiprocessing
 import os
 import socket
 import sys
@@ -18,6 +19,7 @@ from affray.errors import AffrayError
 from affray.referee.store import Store
 from affray.web.app import make_app
 from affray.web.context import Parts
+from affray.web.warming import warm_kernels
 from affray.words import quoted
 
 USUAL_PORT = 8421
@@ -66,7 +68,12 @@ def serve(
     )
     server = _Server(config)
     server.parts = parts
-    server.run([listener])
+    warming = multiprocessing.get_context("spawn").Process(target=warm_kernels, args=(rules,))
+    warming.start()
+    try:
+        server.run([listener])
+    finally:
+        warming.kill()
 
 
 def _names_in(url: str | None) -> list[str]:

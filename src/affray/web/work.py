@@ -72,7 +72,8 @@ class _Told(Progress):
         pass
 
 
-def serve_jobs(pipe: Any, stopping: Any, database: Path, rules: list[Path]) -> None:
+def become_a_worker(rules: list[Path]) -> None:
+    """Set up a process that gives way to the server, and ends with it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server ends it
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     warnings.simplefilter("ignore")
@@ -80,6 +81,10 @@ def serve_jobs(pipe: Any, stopping: Any, database: Path, rules: list[Path]) -> N
         os.nice(_NICENESS)
     for file in rules:
         api.add_system(file)
+
+
+def serve_jobs(pipe: Any, stopping: Any, database: Path, rules: list[Path]) -> None:
+    become_a_worker(rules)
     SHOWN.set(_Told(pipe, stopping))
     with suppress(EOFError, OSError):
         while True:

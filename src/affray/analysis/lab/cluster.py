@@ -14,6 +14,7 @@ from affray.encounter.loading import build
 from affray.encounter.versions import version_of
 from affray.encounter.writing import Tables, tables_of
 from affray.errors import AffrayError
+from affray.extras import import_extra
 from affray.words import quoted
 
 _PATIENCE = 10  # seconds
@@ -22,11 +23,7 @@ _KERNELS: Kernels = {}  # a worker's
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        try:
-            import distributed
-        except ImportError:
-            fix = 'Install it: pip install "affray[cluster]"'
-            raise AffrayError("a cluster needs dask.distributed", fix) from None
+        distributed = import_extra("distributed", "cluster", "a cluster")
         self._client: Any = None
         try:
             if not address.strip():  # dask would start a cluster of its own

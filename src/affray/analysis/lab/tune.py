@@ -13,6 +13,7 @@ from affray.analysis.results import Measured
 from affray.encounter.encounter import Encounter
 from affray.encounter.writing import tables_of
 from affray.errors import AffrayError
+from affray.extras import import_extra
 
 Spot = tuple[int, ...]  # an index into each axis
 
@@ -119,11 +120,7 @@ class Search:
         )
 
     def _with_optuna(self, sizes: list[int]) -> None:
-        try:
-            import optuna
-        except ImportError:
-            fix = 'Install it: pip install "affray[search]"'
-            raise AffrayError("tuning several values at once needs Optuna", fix) from None
+        optuna = import_extra("optuna", "search", "tuning several values at once")
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         sampler = optuna.samplers.TPESampler(
             seed=self.bench.method.seed % 2**32, n_startup_trials=3 * _AT_A_TIME

@@ -1,0 +1,24 @@
+"""Importing a package that only some commands need."""
+
+import importlib.util
+import os
+import subprocess
+import sys
+from typing import Any
+
+from affray.errors import AffrayError
+
+# `scripts/run` sets this to a script that installs an extra, given its name.
+_INSTALLER = "AFFRAY_INSTALLER"
+
+
+def import_extra(package: str, extra: str, purpose: str) -> Any:
+    """`purpose` says what needs it, as in "a cluster"."""
+    if (installer := os.environ.get(_INSTALLER)) and not importlib.util.find_spec(package):
+        subprocess.run([sys.executable, installer, extra], check=False)
+        importlib.invalidate_caches()
+    try:
+        return importlib.import_module(package)
+    except ImportError:
+        cause = f"{purpose} needs the package {package}, from affray's extra '{extra}'"
+        raise AffrayError(cause, f"Install it: pip install {package}") from None
