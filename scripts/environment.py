@@ -24,6 +24,9 @@ ADVICE = (
     f"Python, see {ROOT / 'docs' / 'installing.md'}."
 )
 
+# Packages get their bytecode as they are first imported. Without it, every start takes seconds.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 def prepare(part: str, *packages: str) -> None:
     """Install affray and these arguments for `uv pip install`, unless that was done before."""
@@ -65,13 +68,12 @@ def install(*packages: str) -> None:
         *(TOOLS / "uv", "pip", "install", "--python", PYTHON, "--system-certs"),
         *(f"--default-index={mirror}" for mirror in mirrors[:1]),
         "--only-binary=llvmlite",  # building it needs LLVM, so it would only fail, and slowly
-        "--compile-bytecode",
         *("--constraints", PINS.relative_to(ROOT), "--editable", ".", *packages),
     )
     # Before 3.12.4, Python reads this in Windows' old code page, and loses a path with an accent.
     for link in HOME.glob("Lib/site-packages/*affray.pth"):
         link.write_text(os.path.relpath(ROOT / "src", link.parent), "ascii")
-    quietly(PYTHON, "-I", "-m", "compileall", "-q", "-j0", "src")  # as uv does for the packages
+    quietly(PYTHON, "-I", "-m", "compileall", "-q", "-j0", "src")
 
 
 def quietly(*command: object) -> str:
