@@ -122,7 +122,7 @@ def test_help_imports_nothing_heavy():
     result = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert "odds" in result.stdout
     imported = {line.split()[-1] for line in result.stderr.splitlines()}
-    assert imported & {"cyclopts", "numba", "numpy", "lark", "affray.engine"} == {"cyclopts"}
+    assert imported & {"cyclopts", "llvmlite", "numpy", "lark", "affray.engine"} == {"cyclopts"}
 
 
 def test_output_survives_a_console_that_is_not_unicode():

@@ -141,7 +141,7 @@ def test_a_step_imports_nothing_heavy():
     fight("new", "duel", "realms")
     command = [sys.executable, "-X", "importtime", "-m", "affray", "fight", "do", "duel", "auto"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    modules = ("sqlite3", "numba", "numpy", "prompt_toolkit", "altair", "tomlkit")
+    modules = ("sqlite3", "llvmlite", "numpy", "prompt_toolkit", "altair", "tomlkit")
     assert [module for module in modules if f" {module}" in imported] == ["sqlite3"]
 
 

@@ -48,7 +48,8 @@ def test_encounter_never_loads_the_file_beside_it(game):
     [
         ("def aim(", "def aim((", "def aim((", "SyntaxError"),
         ("me.stats[SKILL]", "me.stat[SKILL]", "me.stat[SKILL]", "AttributeError"),
-        ("me.stats[SKILL]", "sum(n for n in [me.stats[SKILL]])", "sum(n for", "cannot be compiled"),
+        ("me.stats[SKILL]", "{0: me.stats[SKILL]}[0]", "{0: me", "a dict cannot be compiled. Use"),
+        ("damage * times, me", "damage * times / 1, me", "times / 1", "in health.py, line"),
     ],
 )
 def test_check_names_the_authors_line(game, old, new, line, said):

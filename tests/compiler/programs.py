@@ -149,10 +149,11 @@ BRANCHES = {
         round(<int>, <small>) ;; math.gcd(<int>, <int>) ;; math.lcm(<int>, <int>)
         math.isqrt(abs(<int>)) ;; math.comb(<int> % 70, <int> % 40) ;; math.factorial(<int> % 23)
         math.prod(<items>) ;; Colour(<int> % 4) ;; Colour.BLUE ;; <box>.count
-        <rare>
+        <rare> ;; <rare>
     """),
     "rare": options(f"""
-        u ;; (<maybe> + 1) ;; <list>.pop() ;; <list>.index(<int>) ;; {" ;; ".join(map(str, EDGES))}
+        u ;; u ;; u ;; (<maybe> + 1) ;; <list>.pop() ;; <list>.index(<int>)
+        {" ;; ".join(map(str, EDGES))}
     """),
     "small": options("(<int> % 5 - 2)"),
     "divisor": options("<int> ;; (<int> | 1)"),

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from typing import NamedTuple
 
 import pytest
 
@@ -9,9 +10,7 @@ import affray
 from affray.analysis.odds import Method, measure
 from affray.analysis.playing import Tally, play_fights
 from affray.analysis.progress import Progress
-from affray.compiler.errors import CannotCompileError
 from affray.compiler.fingerprint import fingerprint
-from affray.compiler.kernel import Kernel
 from affray.compiler.layout import record_of
 from affray.dice.sources import FastDice
 from affray.encounter.encounter import opening_of
@@ -72,46 +71,62 @@ def test_kernel_is_compiled_once_and_again_after_any_edit_that_it_can_reach(tmp_
     assert output(tmp_path, "# a comment\n" + PROGRAM) == "21"
 
 
-@pytest.mark.parametrize("damaged", ["*.nbi", "*.nbc"])
-def test_damaged_cache_is_rebuilt(tmp_path, damaged):
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:50],
+        lambda data: data[:200] + bytes(255 - each for each in data[200:208]) + data[208:],
+    ],
+    ids=["emptied", "cut short", "overwritten"],
+)
+def test_damaged_machine_code_is_never_run(tmp_path, damage):
     output(tmp_path)
-    (file,) = (tmp_path / "cache").rglob(damaged)
-    file.write_bytes(file.read_bytes()[:50])
+    (file,) = tmp_path.rglob("*.kernel")
+    file.write_bytes(damage(file.read_bytes()))
     assert [output(tmp_path), output(tmp_path)] == ["compiling 21", "21"]
 
 
-@pytest.mark.parametrize("elsewhere", [False, True])
-def test_damaged_machine_code_is_never_run(tmp_path, elsewhere):
-    where = {"NUMBA_CACHE_DIR": str(tmp_path / "numba")} if elsewhere else {}
-    output(tmp_path, **where)
-    (file,) = tmp_path.rglob("*.nbc")
-    data = bytearray(file.read_bytes())
-    if (at := data.find(b"\x7fELF")) < 0:
-        at = len(data) // 4
-    data[at + 64 : at + 320] = bytes(256)  # the pickle around it is still whole
-    file.write_bytes(data)
-    assert [output(tmp_path, **where), output(tmp_path, **where)] == ["compiling 21", "21"]
-
-
 def test_two_kinds_of_processor_share_a_cache(tmp_path):
-    runs = [output(tmp_path), output(tmp_path, NUMBA_CPU_NAME="generic"), output(tmp_path)]
+    other = "from affray.compiler import machine\nmachine.processor = lambda: ('generic', '')\n"
+    runs = [output(tmp_path), output(tmp_path, other + PROGRAM), output(tmp_path)]
     assert runs == ["compiling 21", "compiling 21", "21"]
-
-
-def test_numba_that_is_switched_off_cannot_compile(monkeypatch):
-    monkeypatch.setattr("numba.config.DISABLE_JIT", 1)
-    with pytest.raises(CannotCompileError, match="NUMBA_DISABLE_JIT"):
-        Kernel(lambda number: None, 0)
 
 
 def test_cache_that_cannot_be_written_costs_only_time(tmp_path):
     assert output(tmp_path, cache="program.py/cache") == "compiling 21"
 
 
-def test_two_first_runs_at_once_both_answer(tmp_path):
-    runs = [start(tmp_path), start(tmp_path)]
-    assert [run.communicate(timeout=200)[0].split()[-1] for run in runs] == ["21", "21"]
-    assert output(tmp_path) == "21"
+def test_two_first_runs_at_once_compile_once(tmp_path):
+    slow = PROGRAM.replace("    yield", "    __import__('time').sleep(2)\n    yield")
+    runs = [start(tmp_path, slow), start(tmp_path, slow)]
+    said = [run.communicate(timeout=200)[0].strip() for run in runs]
+    assert sorted(said) == ["21", "compiling 21"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("from math import floor as f", "from math import ceil as f"),
+        ("f = lambda x: 1", "f = lambda x: 2"),
+        *(
+            [f"class A:\n @{kind}\n def g(*x): return {n}\ndef f(x): return A.g()" for n in (1, 2)]
+            for kind in ("staticmethod", "classmethod")
+        ),
+        [f"class A(__import__('enum').Enum): B = {n}\ndef f(x): return A.B.value" for n in (1, 2)],
+        [
+            f"class A(NamedTuple):\n n: int\n def g(s): return {n}\nB = A(1)\nf = lambda x: B.g()"
+            for n in (1, 2)
+        ],
+    ],
+)
+def test_fingerprint_sees_every_kind_of_edit(before, after):
+    def fingerprint_with(helper):
+        names = {"NamedTuple": NamedTuple, "__name__": "rules"}
+        exec(f"{helper}\ndef rule(x): return f(x)", names)
+        return fingerprint(names["rule"], [])
+
+    assert fingerprint_with(before) == fingerprint_with(before) != fingerprint_with(after)
 
 
 @pytest.mark.parametrize("name", SYSTEMS)
@@ -124,14 +139,14 @@ def test_no_stat_setting_tactic_or_size_of_fight_needs_another_kernel(name):
     assert len({fingerprint(play_fights, each) for each in shapes}) == 1
 
 
-def _join_by_a_generator(fight, me):
-    fight.order.seat(fight, me, sum(other.health for other in fight.fighters if other is me))
+def _join_by_a_dict(fight, me):
+    fight.order.seat(fight, me, {0: 5}.get(me.id, 0))
 
 
 def test_rules_that_do_not_compile_still_run_and_name_their_line():
-    system = replace(find_system("micle"), join=_join_by_a_generator)
+    system = replace(find_system("micle"), join=_join_by_a_dict)
     encounter = build(open_document("micle"), system=system)
-    line = _join_by_a_generator.__code__.co_firstlineno
-    with pytest.warns(RuntimeWarning, match=rf"test_cache.py, line ({line}|{line + 1}): "):
+    line = _join_by_a_dict.__code__.co_firstlineno
+    with pytest.warns(RuntimeWarning, match=rf"test_cache.py, line {line + 1}: a dict"):
         odds = measure(encounter, Method(20, "compiled", 2, 1), Progress())
     assert (odds.engine, odds.fights) == ("interpreted", 20)

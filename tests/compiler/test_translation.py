@@ -1,16 +1,21 @@
 """Each function here runs as Python and as native code, and must come to the same."""
 
+import math
 import operator
+import signal
+import threading
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
 import pytest
 
+from affray.compiler import runtime
 from affray.compiler.errors import CannotCompileError, Halt
 from affray.compiler.kernel import Kernel
 from affray.engine import Event
 from affray.engine.copying import Checkpoint
+from tests.compiler.programs import imported
 
 
 class Colour(IntEnum):
@@ -171,26 +176,155 @@ def test_checkpoint_starts_afresh_each_time():
     assert out.unpack() == Out([4, 4, 4])
 
 
-def reads_a_dict(world, out, n):
-    out.numbers.append(world.table["x"])
+def hobbyist(world, out, n):
+    def score(box):
+        return box.count * n
+
+    weakest = None
+    for box in world.boxes:
+        if weakest is None or box.count < weakest.count:
+            weakest = box
+    seen = []
+    for number in range(n):
+        if number % 3 not in seen:
+            seen.append(number % 3)
+    ranked = sorted((-score(box), place) for place, box in enumerate(world.boxes))
+    out.numbers += [weakest.count, len(seen), ranked[0][1], max(world.boxes, key=score).count]
+    out.numbers.append(round(sum(box.count for box in world.boxes) / len(world.boxes) * 1.5**n))
+    out.numbers.append(math.perm(n, 2) + math.trunc(math.gamma(n)) + int(math.radians(n * 99)))
+    out.numbers.append(Colour.BLUE.value + (world.fixed.name != "") + bool(f"{_reason(n)}"))
 
 
-def compares_words(world, out, n):
-    out.numbers.append(world.fixed.name == "other")
+def _shout(box):
+    return Colour(box.count).name.lower()
 
 
-def changes_what_is_frozen(world, out, n):
-    world.fixed.numbers[0] = 1
+def narrates(world, out, n):
+    """What changes something is run, and what only makes words need not even compile."""
+    box = world.boxes[0]
+    out.numbers.append(bool(f"{_shout(box)} gets {box.add(n)}"))
+    Seen(", ".join(str(each.count) for each in world.boxes))
+    Seen(Seen(box.add() if n > 3 else 0))
+    out.numbers.append(box.count)
 
 
-def raises_to_a_power(world, out, n):
-    out.numbers.append(n**40)
+def _squares(n):
+    return [number * number for number in range(n)]
 
 
-@pytest.mark.parametrize(
-    "function", [reads_a_dict, compares_words, changes_what_is_frozen, raises_to_a_power]
-)
-def test_what_cannot_compile_is_named_by_file_and_line(function):
-    line = function.__code__.co_firstlineno + 1
-    with pytest.raises(CannotCompileError, match=rf"test_translation.py, line {line}: \S"):
-        natively(function, 1)
+def _last_square(n):
+    return _squares(n)[-1]
+
+
+def fills_memory(world, out, n):
+    """The first list outgrows the first arena. The rest are too much unless each is freed."""
+    kept, total = _squares(10_000 * n), 0
+    for _ in range(400):
+        total += _last_square(10_000)
+    out.numbers += [total, sum(kept)]
+
+
+@pytest.mark.parametrize("n", [2, 9])
+@pytest.mark.parametrize("function", [hobbyist, narrates, fills_memory])
+def test_everyday_python_compiles(function, n, monkeypatch):
+    monkeypatch.setattr(runtime, "MOST_LIST_CELLS", 10**6)
+    expected = Out()
+    function(World(), expected, n)
+    assert natively(function, n) == expected
+
+
+def test_lists_past_their_limit_are_out_of_memory(monkeypatch):
+    monkeypatch.setattr(runtime, "MOST_LIST_CELLS", 10**4)
+    with pytest.raises(MemoryError):
+        natively(fills_memory, 9)
+
+
+def _deeper(n):
+    return _deeper(n + 1)
+
+
+def _branching(n):
+    return 1 if n < 2 else _branching(n - 1) + _branching(n - 2)
+
+
+def never_ends(world, out, n):
+    match n:
+        case 0:
+            while world.boxes:
+                world.boxes[0].flag ^= True
+        case 1:
+            world.boxes[0].count = sum(number % 2 for number in range(2**62))
+        case 2:
+            world.boxes[0].count = _branching(80)
+        case 3:
+            _deeper(0)
+
+
+def test_endless_recursion_halts_before_the_stack_ends():
+    with pytest.raises(Halt):
+        natively(never_ends, 3)
+
+
+@pytest.mark.parametrize("n", range(3))
+def test_ctrl_c_stops_a_kernel_that_would_never_end(n):
+    """The signal comes from another thread, which can only run if the kernel gave up the GIL."""
+    kernel = Kernel(never_ends, World(), Out(), 0)
+    world, out = kernel.pack(World()), kernel.pack(Out())
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        kernel(world, out, n)
+
+
+REFUSED = {
+    'world.table["x"]': "cannot hold the type of `table`",
+    'world.fixed.name == "other"': "only whether a string is empty",
+    "len(world.fixed.name)": "cannot count or index a string",
+    "world.fixed.numbers[0] = 1": "a tuple cannot be changed",
+    "world.fixed.name = ''": "cannot be changed",
+    "world.pairs = []": "write `.pairs[:] = ...`",
+    "world.boxes.pop()": "keep their items",
+    "world.boxes[0].count = n / 2": "wrap the value in int(...)",
+    "world.boxes[0].flag = n": "bool(...)",
+    "world.boxes[0].cuont": "cannot use `.cuont`",
+    "world.boxes[0] == world.boxes[1]": "Compare a number from each",
+    "world.pairs.append((1, 2))": "holds a `Pair`, and is given a tuple",
+    "n is Colour.RED": "Use `==`",
+    "Box()": "Use a NamedTuple",
+    "{n, 1}": "a set cannot",
+    "TABLE[n]": "a list outside the fight",
+    "random.randint(1, 6)": "`fight.roll`",
+    "print(n)": "Note an event",
+    "isinstance(n, int)": "a field that says which kind",
+    "n + 2**2 + 99999999999999999999999": "more than 64 bits",
+    "(n * 0xFFFFFFFFFFFFFFFF) // 2": "64 bits or more",
+    "pairs = zip(range(n), range(n))": "Wrap it in list(...)",
+    "helper(x for x in range(n))": "Wrap it in list(...)",
+    "return lambda: n": "can only be called",
+    "helper(n, n)": "too many positional arguments",
+    "hlper(n)": "`hlper` is not defined",
+    "first, *rest = world.pairs": "this use of `*`",
+    "while world.pairs: n = (n, n)": "Use a list",
+    "if False: yield n": "`yield` cannot",
+    'f"{hidden_roll(world)} words"': "a dict cannot",
+    "try: pass\n    except Exception: pass": "Test for the trouble first",
+}
+RULES = """def rule(world, out, n):
+    {}
+
+import random
+from tests.compiler.test_translation import Box, Colour
+TABLE = [1, 2]
+def helper(items): return 1
+def hidden_roll(world): return {{1: 2}}[world.boxes[0].add()]
+"""
+
+
+@pytest.mark.parametrize("statement", REFUSED)
+def test_refusal_has_the_authors_file_and_line_and_a_way_to_reword(statement, tmp_path):
+    file = tmp_path / "rules.py"
+    file.write_text(RULES.format(statement))
+    with pytest.raises(CannotCompileError) as refusal:
+        natively(imported("refused_rules", file).rule, 1)
+    line = 8 if "hidden_roll" in statement else 2
+    assert str(refusal.value).startswith(f"{file}, line {line}: ")
+    assert REFUSED[statement] in str(refusal.value)

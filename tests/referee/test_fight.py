@@ -62,9 +62,9 @@ def test_line_carries_the_faces_that_it_shows():
     assert (roll.label, roll.roller, roll.faces, roll.result) == ("technique", "Kai", [4], 4)
 
 
-def test_refereeing_imports_no_numba_or_numpy():
+def test_refereeing_imports_no_llvm_or_numpy():
     program = (
         "import affray, sys; affray.Fight(affray.load('micle')).do(); affray.run('micle');"
-        "sys.exit(bool({'numba', 'numpy'} & set(sys.modules)))"
+        "sys.exit(bool({'llvmlite', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

@@ -306,3 +306,14 @@ def test_lab_gives_the_commands_numbers_and_a_cancelled_job_leaves_it_ready(serv
 def test_port_that_is_taken(server):
     done = command_line("serve", "--no-open", "--port", server.port)
     assert (done.returncode, "Give another --port" in done.stderr) == (2, True)
+
+
+def test_server_compiles_kernels_before_anyone_asks(tmp_path, monkeypatch):
+    monkeypatch.setenv("AFFRAY_CACHE", str(tmp_path / "cache"))
+    own, deadline = Server(tmp_path), time.monotonic() + 200
+    try:
+        while not any(tmp_path.rglob("*.kernel")):
+            assert time.monotonic() < deadline
+            time.sleep(0.2)
+    finally:
+        assert "Traceback" not in own.stop()

@@ -58,7 +58,7 @@ def unary(b: Builder, sign: str, operand: Value) -> Value:
             return constant(-number.literal)
         if number.type in FLOATS and sign != "~":
             return scalar(number.type, b.let(f"fneg double {number}")) if sign == "-" else number
-        if number.type not in WHOLE:
+        if number.type not in NUMBERS:
             b.refuse(f"`{sign}` cannot be compiled for {number.type}", "Use a number.", number)
         return (
             binary(b, "^", constant(-1), number) if sign == "~" else binary(b, sign, ZERO, number)

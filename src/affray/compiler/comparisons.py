@@ -145,7 +145,7 @@ def _refuse_unless_plain(b: Builder, sign: str, left: Value, right: Value) -> No
         if not is_plain or overrides(kind, *special):
             b.refuse(
                 f"`{sign}` cannot be compiled for {left.type} and {right.type}",
-                "Compare a number from each, such as its id, or use `is`.",
+                "Compare a number from each, such as its id. A dataclass may just need eq=False.",
             )
 
 

@@ -14,7 +14,12 @@ from affray.compiler.layout import Items, Maybe, Record, Row, Rules, Scalar, Sha
 from affray.compiler.source import Definition
 
 
+_MOST_PARTS = 10_000  # of one value
+
+
 class Type:
+    parts = 1
+
     @property
     def natives(self) -> tuple[str, ...]:
         """The LLVM type of each operand."""
@@ -152,6 +157,12 @@ class LocalList(Type):
 class Compound(Type):
     members: tuple[Type, ...]
 
+    def __post_init__(self) -> None:
+        vars(self)["parts"] = 1 + sum(member.parts for member in self.members)
+        if self.parts > _MOST_PARTS:
+            reason = f"a tuple grows to more than {_MOST_PARTS:,} parts"
+            raise CannotCompileError(reason, "Use a list.")
+
     @cached_property
     def natives(self) -> tuple[str, ...]:
         return tuple(native for member in self.members for native in member.natives)
@@ -167,6 +178,7 @@ class Tuple(Compound):
     kind: Any = tuple
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self.kind is not tuple and _has_own_operators(self.kind):
             raise CannotCompileError(
                 f"`{self.kind.__name__}` defines operators of its own", "Make them plain methods."

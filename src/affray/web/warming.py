@@ -1,10 +1,9 @@
-"""Compiling every game's kernels while the server is idle, so that no first answer waits for one."""
+"""Compiling every game's kernels in the background, so that no first answer waits for one."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from affray import api
 from affray.analysis.best.desk import EitherDice
 from affray.analysis.best.searcher import Searcher
 from affray.analysis.best.solver import best_play_runner
@@ -14,6 +13,7 @@ from affray.analysis.progress import Progress
 from affray.analysis.simulator import Simulator
 from affray.dice.sources import DiceSource
 from affray.encounter.encounter import Encounter, opening_of
+from affray.encounter.loading import load
 from affray.encounter.registry import examples_of, find_system, system_names
 from affray.web.work import become_a_worker
 
@@ -32,7 +32,7 @@ def warm_kernels(rules: list[Path]) -> None:
     examples: dict[object, Encounter] = {}
     for system in system_names():
         with suppress(Exception):
-            for encounter in map(api.load, examples_of(find_system(system))):
+            for encounter in map(load, examples_of(find_system(system))):
                 # Custom games with the same kind of turn order share their kernels.
                 order = opening_of(encounter, DiceSource()).order
                 examples.setdefault((system, type(order)), encounter)
