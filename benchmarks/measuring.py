@@ -9,13 +9,12 @@ from pathlib import Path
 
 DATA = Path(__file__).parent.parent / "tests" / "data"
 SYSTEMS = ("adaptation", "celestial", "micle", "realms")
-ROUNDS = 7
 
 
-def best_of_each(measures: Mapping[str, Callable[[], float]]) -> dict[str, float]:
+def best_of_each(measures: Mapping[str, Callable[[], float]], rounds: int = 7) -> dict[str, float]:
     """The highest of each rate. They take turns, so that a slow spell falls on all alike."""
     best = dict.fromkeys(measures, 0.0)
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, measure in measures.items():
             best[name] = max(best[name], measure())
     return best

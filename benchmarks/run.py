@@ -41,10 +41,6 @@ def waiting_and_memory() -> None:
 
     measure("`--help`", 5, "--help")
     for system in SYSTEMS:
-        for how in ("--fights=1", "--exact"):
-            duel = next(DATA.glob(f"{system}-*.toml"))
-            quick = (duel, how, "--set=rules.max_rounds=1")
-            measure(f"compiling `{system}` for `{how.partition('=')[0]}`", 1, "odds", *quick)
         measure(f"`odds {system}`", 2, "odds", system)
     for fights in (1, 100):
         measure(f"the duel, {fights} million fights", 1, "odds", DUEL, "--fights", fights * 10**6)

@@ -1,7 +1,5 @@
 """Tiny battles for tests to stage."""
 
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
@@ -86,16 +84,6 @@ def error_from(source, *changes):
     with pytest.raises(affray.AffrayError) as caught:
         affray.load(source, changes)
     return caught.value
-
-
-def command_line(*arguments, **options):
-    return subprocess.run(
-        [sys.executable, "-m", "affray", *map(str, arguments)],
-        capture_output=True,
-        encoding="utf-8",
-        timeout=300,
-        **options,
-    )
 
 
 MICLE = {"strength": 20, "speed": 30, "power": 20, "stamina": 20, "energy": 20}

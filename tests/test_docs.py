@@ -12,7 +12,8 @@ from affray.cli.commands import app
 from affray.cli.saved import with_sheets_read_in
 from affray.referee.hand import POWERS
 from tests import pages
-from tests.staging import ROOT, SYSTEMS, command_line
+from tests.processes import command_line
+from tests.staging import ROOT, SYSTEMS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TUTORIALS = [ROOT / "docs" / "your-game.md", ROOT / "docs" / "python-game.md"]

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import affray
-from tests.staging import DATA, ROOT, command_line
+from tests.processes import command_line
+from tests.staging import DATA, ROOT
 
 DUEL = DATA / "micle-benchmark.toml"
 

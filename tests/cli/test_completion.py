@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.staging import command_line
+from tests.processes import command_line
 
 
 @pytest.mark.skipif(os.name == "nt" or not shutil.which("bash"), reason="needs bash at a terminal")

@@ -4,7 +4,8 @@ import json
 import subprocess
 import sys
 
-from tests.staging import DATA, command_line
+from tests.processes import command_line
+from tests.staging import DATA
 
 DUEL = DATA / "micle-benchmark.toml"
 

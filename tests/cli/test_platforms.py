@@ -9,7 +9,8 @@ import pytest
 
 from affray.errors import AffrayError
 from affray.reports import files
-from tests.staging import ROOT, command_line
+from tests.processes import command_line
+from tests.staging import ROOT
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import time
 import pytest
 
 import affray
-from tests.staging import DATA, SYSTEMS, command_line
+from tests.processes import command_line
+from tests.staging import DATA, SYSTEMS
 
 pexpect, pyte = pytest.importorskip("pexpect"), pytest.importorskip("pyte")
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="it needs a pseudo-terminal")

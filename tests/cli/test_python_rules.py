@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from tests.staging import command_line
+from tests.processes import command_line
 
 
 @pytest.fixture

@@ -1,7 +1,8 @@
 import os
 import subprocess
 import sys
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import make_dataclass, replace
 from typing import NamedTuple
 
 import pytest
@@ -150,3 +151,9 @@ def test_rules_that_do_not_compile_still_run_and_name_their_line():
     with pytest.warns(RuntimeWarning, match=rf"test_cache.py, line {line + 1}: a dict"):
         odds = measure(encounter, Method(20, "compiled", 2, 1), Progress())
     assert (odds.engine, odds.fights) == ("interpreted", 20)
+
+
+def test_threads_that_lay_out_a_new_class_at_once_agree_on_its_shape():
+    value = make_dataclass("Wide", [(f"n{index}", int, 0) for index in range(2000)])()
+    with ThreadPoolExecutor(4) as threads:
+        assert len(set(threads.map(record_of, [value] * 4))) == 1

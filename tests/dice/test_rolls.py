@@ -12,7 +12,7 @@ import affray
 from affray.analysis.paths import PathDice
 from affray.dice.reading import read_expression
 from affray.dice.rolling import Roller
-from tests.staging import command_line
+from tests.processes import command_line
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ import affray
 from affray.encounter.loading import open_document
 from affray.encounter.overrides import written
 from affray.encounter.writing import tables_of
-from tests.staging import MICLE, SYSTEMS, command_line, error_from
+from tests.processes import command_line
+from tests.staging import MICLE, SYSTEMS, error_from
 
 HEADINGS = ["name", "side", *MICLE, "technique 1 name", "technique 1 damage", "technique 1 speed",
             "technique 1 drain", "tactics"]  # fmt: skip

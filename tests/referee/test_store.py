@@ -14,7 +14,7 @@ import affray
 from affray.fight import record_of, view_of
 from affray.referee.store import Store
 from affray.web.keeping import Keep
-from tests.staging import command_line
+from tests.processes import command_line
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork and signals")
 

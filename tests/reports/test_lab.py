@@ -10,7 +10,8 @@ from xml.etree import ElementTree
 import pytest
 
 import affray
-from tests.staging import DATA, command_line
+from tests.processes import command_line
+from tests.staging import DATA
 
 DUEL = DATA / "micle-benchmark.toml"
 NAME, SIDE = "=<script>K.ai[0]", '@<b>"red"'

@@ -9,7 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import affray
-from tests.staging import command_line, micle_tables
+from tests.processes import command_line
+from tests.staging import micle_tables
 from tests.web.servers import Server
 
 # C is hidden, and B's numbers are.

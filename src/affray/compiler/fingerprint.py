@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from enum import Enum
+from functools import cache
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 
@@ -15,33 +16,31 @@ from affray.compiler.layout import Items, Record, Row, Rules, Shape, shapes_with
 
 
 def fingerprint(function: FunctionType, shapes: Sequence[Shape]) -> str:
-    digest = hashlib.sha256(sys.version.encode())
-    for file in sorted(Path(__file__).parent.glob("*.py")):
-        digest.update(file.read_bytes())
-    for part in _Reach().of(function, shapes):
-        digest.update(f"{part}\0".encode())
-    return digest.hexdigest()[:32]
+    parts = [sys.version, _compiler_digest(), *_Reach().of(function, shapes)]
+    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:32]
+
+
+@cache
+def _compiler_digest() -> str:
+    sources = map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()
 
 
 class _Reach:
     def __init__(self) -> None:
         self._numbers: dict[object, int] = {}
         self._names: set[str] = set()
-        self._classes: dict[type, None] = {}
+        self._unreached: dict[tuple[type, str], object] = {}  # the members of reached classes
 
     def of(self, function: FunctionType, shapes: Sequence[Shape]) -> Iterator[object]:
         yield from self._value(function, ())
         for shape in (within for each in shapes for within in shapes_within(each)):
             yield from self._shape(shape)
         # Any method may be called whose name some reached code mentions.
-        reached = 0
-        while reached != len(self._numbers):
-            reached = len(self._numbers)
-            for kind in list(self._classes):
-                for name, member in _members(kind).items():
-                    if name in self._names:
-                        yield name
-                        yield from self._value(member, ())
+        while keys := [key for key in self._unreached if key[1] in self._names]:
+            for kind, name in keys:
+                yield kind.__qualname__, name
+                yield from self._value(self._unreached.pop((kind, name)), ())
 
     def _shape(self, shape: Shape) -> Iterator[object]:
         yield type(shape).__name__
@@ -83,10 +82,11 @@ class _Reach:
             yield repr(value) if isinstance(value, int | float | str | None) else type(value)
 
     def _class(self, kind: type) -> Iterator[object]:
-        self._classes[kind] = None
+        members = _members(kind)
+        self._unreached.update(((kind, name), member) for name, member in members.items())
         yield [base.__qualname__ for base in kind.__mro__]
         yield getattr(kind, "_fields", ()), getattr(kind, "_field_defaults", ())
-        operators = (name for name, member in _members(kind).items() if callable(member))
+        operators = (name for name, member in members.items() if callable(member))
         yield [name for name in operators if name.startswith("__")]  # which the compiler refuses
         if issubclass(kind, Enum):
             yield list(kind.__members__.items())

@@ -6,6 +6,7 @@ Lengths are data, not layout, so one kernel serves every encounter of a system.
 from __future__ import annotations
 
 import dataclasses
+import threading
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum
@@ -99,11 +100,13 @@ Shape = Scalar | Record | Row | Items | Maybe | Rules
 
 # Equal shapes are one object, so that each is one type to the compiler.
 _items, _maybe, _rules = cache(Items), cache(Maybe), cache(Rules)
+_laying_out = threading.RLock()  # or two threads could each make an object for the same shape
 
 
 def record_of(value: object) -> Record:
     """The layout of a dataclass. A field may hold a subclass of its annotation, so values count."""
-    return _record(type(value), value)
+    with _laying_out:
+        return _record(type(value), value)
 
 
 def _record(kind: Any, sample: object) -> Record:
@@ -148,7 +151,8 @@ def _is_record(kind: object) -> bool:
 
 
 def shape_of(hint: Any) -> Shape | None:
-    return _shape(hint, None)
+    with _laying_out:
+        return _shape(hint, None)
 
 
 def _shape(hint: Any, sample: object) -> Shape | None:

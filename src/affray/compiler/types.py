@@ -13,7 +13,6 @@ from affray.compiler.errors import CannotCompileError
 from affray.compiler.layout import Items, Maybe, Record, Row, Rules, Scalar, Shape
 from affray.compiler.source import Definition
 
-
 _MOST_PARTS = 10_000  # of one value
 
 

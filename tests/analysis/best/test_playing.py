@@ -9,7 +9,8 @@ from affray.analysis.progress import Progress
 from affray.engine.copying import clone
 from affray.engine.phrases import spell
 from affray.fight import record_of
-from tests.staging import command_line, micle_tables
+from tests.processes import command_line
+from tests.staging import micle_tables
 
 GAMBIT = "celestial:gambit"
 HEADINGS = ("round-began", "turn-began", "drew-lots")

@@ -5,7 +5,7 @@ import pytest
 import affray
 from affray.analysis.best.options import set_free
 from affray.analysis.best.solver import Solved
-from affray.analysis.exact import Budget, TooBigError
+from affray.analysis.exact import PATHS_AT_A_TIME, Budget, TooBigError
 from affray.analysis.paths import outcomes
 from affray.analysis.progress import Progress
 from affray.conformance import random_samples
@@ -65,7 +65,8 @@ def tiny_fights(system):
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_solve_equals_a_slow_expectiminimax(system):
+def test_solve_equals_a_slow_expectiminimax(system, monkeypatch):
+    monkeypatch.setitem(PATHS_AT_A_TIME, "compiled", 6000)  # so a big fight is dropped quickly
     values = set()
     for count, encounter in enumerate(tiny_fights(system), 1):
         for held, against in ((-1, None), (1, encounter.sides[1])):

@@ -6,8 +6,9 @@ import pytest
 
 import affray
 from affray.analysis.lab.audit import KINDS
+from tests.processes import command_line
 from tests.sparring import moves, sparring
-from tests.staging import DATA, command_line
+from tests.staging import DATA
 
 PLANTED = {
     "first-move": ({}, {"at_once": False}),

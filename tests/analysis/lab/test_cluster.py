@@ -13,7 +13,8 @@ import affray
 from affray.analysis.lab.bench import Task
 from affray.analysis.lab.cluster import Cluster
 from affray.api import method_of
-from tests.staging import DATA, command_line
+from tests.processes import command_line
+from tests.staging import DATA
 
 DUEL = DATA / "micle-benchmark.toml"
 

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import affray
-from tests.staging import DATA, SYSTEMS, celestial_tables, command_line
+from tests.processes import command_line
+from tests.staging import DATA, SYSTEMS, celestial_tables
 
 DUEL = DATA / "micle-benchmark.toml"
 

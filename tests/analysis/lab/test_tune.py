@@ -6,7 +6,8 @@ import affray
 from affray.encounter.editing import edited_text
 from affray.encounter.loading import open_document
 from affray.encounter.writing import tables_of
-from tests.staging import DATA, command_line
+from tests.processes import command_line
+from tests.staging import DATA
 
 DUEL = DATA / "micle-benchmark.toml"
 DAMAGE = "Kai.Beam.damage=15..40"

@@ -10,7 +10,8 @@ import affray
 from affray.conformance import CHECKS, random_samples
 from affray.encounter.loading import system_called
 from affray.encounter.registry import templates
-from tests.staging import ROOT, command_line
+from tests.processes import command_line
+from tests.staging import ROOT
 
 
 def chances(die):
@@ -28,12 +29,13 @@ def test_benchmark_duel():
 
 
 def test_d20():
-    def blow(die, bonus, armour, might):
+    @cache
+    def blow(is_dazzled, bonus, armour, might):
         def harm(face):
             hits = face > 1 and face + bonus >= armour
             return 2 @ d8 + might if face == 20 else d8 + might if hits else 0
 
-        return chances(die.map(harm))
+        return chances((d20.lowest(2) if is_dazzled else d20).map(harm))
 
     @cache
     def wins(turns, marens, hers, its, extra, has_flare, dazzled):
@@ -41,11 +43,11 @@ def test_d20():
         if hers <= 0 or its <= 0 or not turns:
             return its <= 0
         if not marens:
-            blows = blow(d20.lowest(2) if dazzled else d20, 5, 16, 2 if extra is None else 4)
+            blows = blow(dazzled, 5, 16, 2 if extra is None else 4)
             return sum(
                 p * wins(turns - 1, True, hers - n, its, extra, has_flare, 0) for n, p in blows
             )
-        blows = [(n, p, False) for n, p in blow(d20, 6, 13, 3)]
+        blows = [(n, p, False) for n, p in blow(False, 6, 13, 3)]
         if has_flare:
             blows = [(n // 2 // 2, p * 0.45, False) for n, p in chances(2 @ d6)]
             blows += [(n // 2, p * 0.55, True) for n, p in chances(2 @ d6)]
@@ -82,6 +84,7 @@ def test_2d6():
 
 
 def test_pool():
+    @cache
     def hits(dice):
         return [(n, comb(dice, n) * 2 ** (dice - n) / 3**dice) for n in range(dice + 1)]
 
