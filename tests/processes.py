@@ -23,13 +23,13 @@ IMPORTED_ONCE = [
 ]
 
 
-def command_line(*arguments, cwd=".", input="", env=None):
-    """With `env`, Python itself starts afresh, as some variables act only then."""
+def command_line(*arguments, cwd=".", input="", **how):
+    """With more options for `subprocess.run`, such as `env`, Python itself starts afresh."""
     words = list(map(str, arguments))
-    if env or not CAN_FORK:
-        how = {"capture_output": True, "encoding": "utf-8", "timeout": SECONDS}
+    if how or not CAN_FORK:
+        how |= {"capture_output": True, "encoding": "utf-8", "timeout": SECONDS}
         command = [sys.executable, "-m", "affray", *words]
-        return subprocess.run(command, cwd=cwd, input=input, env=env, **how)
+        return subprocess.run(command, cwd=cwd, input=input, **how)
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(IMPORTED_ONCE)
     with tempfile.TemporaryDirectory() as folder:

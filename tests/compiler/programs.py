@@ -269,8 +269,9 @@ class Author:
 
         while True:
             text = re.sub(r"<([a-z]+)>", one, template)
-            # Python allows no `:=` in some parts of a comprehension.
-            if not (":=" in text and ":=" not in template and " for " in text):
+            # Python allows no `:=` in parts of a comprehension, nor the compiler beside a lambda.
+            is_captured = " for " in text or "twice(lambda" in text
+            if not (":=" in text and ":=" not in template and is_captured):
                 return text
 
     def block(self, depth, in_loop):

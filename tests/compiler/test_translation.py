@@ -300,6 +300,8 @@ REFUSED = {
     "pairs = zip(range(n), range(n))": "Wrap it in list(...)",
     "helper(x for x in range(n))": "Wrap it in list(...)",
     "return lambda: n": "can only be called",
+    "max([1], key=lambda x: n, default=(n := 2))": "on a line of its own",
+    "f = lambda: g(); g = lambda: f(); f()": "cannot call itself",
     "helper(n, n)": "too many positional arguments",
     "hlper(n)": "`hlper` is not defined",
     "first, *rest = world.pairs": "this use of `*`",

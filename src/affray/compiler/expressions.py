@@ -8,7 +8,7 @@ from functools import partial
 from affray.compiler import library, lists, narration, types
 from affray.compiler.arithmetic import binary, unary
 from affray.compiler.attributes import get_attribute, set_attribute
-from affray.compiler.builder import Label
+from affray.compiler.builder import DeadEnd, Label
 from affray.compiler.calls import call_value, require_lasting
 from affray.compiler.comparisons import compare, truth
 from affray.compiler.errors import CannotCompileError
@@ -16,7 +16,7 @@ from affray.compiler.iteration import each_item
 from affray.compiler.scope import NOT_KNOWN, Scope
 from affray.compiler.source import assigned_within
 from affray.compiler.syntax import SIGNS, unsupported
-from affray.compiler.types import BOOL, NONE, RANGE, Closure, Tuple, alternatives
+from affray.compiler.types import BOOL, NONE, RANGE, Closure, Tuple, alternatives, captured_in
 from affray.compiler.values import Value, compound, constant, scalar
 
 Body = Callable[[Value], None]  # what a loop does with each item
@@ -34,6 +34,12 @@ class Expressions:
         except CannotCompileError as error:
             error.add_place(self.scope.definition.file, node.lineno)
             raise
+        except (DeadEnd, MemoryError):
+            raise
+        except Exception as fault:  # the compiler's own, and no reason for the rules not to run
+            refusal = CannotCompileError(f"the compiler fails here ({fault!r})", "Reword the line.")
+            refusal.add_place(self.scope.definition.file, node.lineno)
+            raise refusal from fault
 
     def value(self, node: ast.expr) -> Value:
         with self.at(node):
@@ -145,6 +151,10 @@ class Expressions:
             if keyword.arg is None:
                 raise unsupported(keyword)
             named[keyword.arg] = self.value(keyword.value)
+        passed = compound(Tuple, [callee, *given, *named.values()]).type
+        if passed.holds(Closure) and (stale := captured_in(passed) & set(assigned_within(node))):
+            reason = f"`{min(stale)}` is assigned in a call whose lambda or generator reads it"
+            self.b.refuse(reason, "Assign it on a line of its own.")
         self.b.node = node
         return call_value(self.b, callee, given, named)
 

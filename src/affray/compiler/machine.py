@@ -25,7 +25,11 @@ def _start() -> None:
 
 def processor() -> tuple[str, str]:
     """Its name and its features."""
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # on some platforms LLVM knows them only by the name
+        features = ""
+    return llvm.get_host_cpu_name(), features
 
 
 def description() -> str:

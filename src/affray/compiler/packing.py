@@ -61,7 +61,7 @@ def _as_cell(shape: Scalar, value: Any) -> int:
         return int(struct.unpack("q", struct.pack("d", value))[0])
     if shape is Scalar.BITS:
         return int(value - _WORD if value >= _WORD // 2 else value)
-    return int(bool(value) if shape is Scalar.TEXT else value)
+    return int(bool(value) if shape in (Scalar.BOOL, Scalar.TEXT) else value)
 
 
 def _read(shape: Shape, address: int) -> Any:

@@ -57,28 +57,27 @@ class Scope:
 
     def define(self, name: str, node: ast.FunctionDef | ast.Lambda) -> None:
         """Its variables are captured at each use, as Python reads them when it is called."""
-        inner = self.definition.inner(node)
-        if name in inner.mentioned and name not in inner.variables:
+        self.write(name, Value(Known(self.definition.inner(node))))
+
+    def capture(self, inner: Definition, within: tuple[Definition, ...] = ()) -> Value:
+        """`within` has the inner functions that led to this one."""
+        if inner in within:
             raise CannotCompileError(
                 "a function inside another cannot call itself",
                 "Move it to the top level of the file.",
             )
-        self.write(name, Value(Known(inner)))
-
-    def capture(self, inner: Definition) -> Value:
         names = [n for n in inner.mentioned if n in self.keys and n not in inner.variables]
-        return compound(Closure, map(self._current, names), inner, tuple(names))
+        values = (self._current(name, (*within, inner)) for name in names)
+        return compound(Closure, values, inner, tuple(names))
 
-    def _current(self, name: str) -> Value:
+    def _current(self, name: str, within: tuple[Definition, ...] = ()) -> Value:
+        def as_closure(value: Value) -> Value:
+            if isinstance(value.type, Known) and isinstance(value.type.thing, Definition):
+                return (self.function_scope or self).capture(value.type.thing, within)
+            return value
+
         value = self.b.variables.get(self.keys[name], Value(UNBOUND))
-        if value.type.holds(Known):
-            return self.b.split(self._as_closure, value)
-        return value
-
-    def _as_closure(self, value: Value) -> Value:
-        if isinstance(value.type, Known) and isinstance(value.type.thing, Definition):
-            return (self.function_scope or self).capture(value.type.thing)
-        return value
+        return self.b.split(as_closure, value) if value.type.holds(Known) else value
 
     def _bound(self, value: Value) -> Value:
         return self.b.halt() if value.type is UNBOUND else value

@@ -256,6 +256,12 @@ def overrides(kind: Type, *names: str) -> bool:
     return any(getattr(kind.shape.kind, n, None) != getattr(object, n, None) for n in names)
 
 
+def captured_in(kind: Type) -> set[str]:
+    """The variables that any closures in it have copied."""
+    own = set(kind.captured) if isinstance(kind, Closure) else set()
+    return own.union(*map(captured_in, kind.members)) if isinstance(kind, Compound) else own
+
+
 def alternatives(kind: Type) -> tuple[Type, ...]:
     return kind.members if isinstance(kind, Either) else (kind,)
 
