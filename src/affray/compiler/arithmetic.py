@@ -54,8 +54,8 @@ def binary(b: Builder, sign: str, left: Value, right: Value) -> Value:
 
 def unary(b: Builder, sign: str, operand: Value) -> Value:
     def apply(number: Value) -> Value:
-        if number.literal is not None and sign == "-":
-            return constant(-number.literal)
+        if number.literal not in (None, -(2**63)) and sign == "-":
+            return constant(-int(str(number)))
         if number.type in FLOATS and sign != "~":
             return scalar(number.type, b.let(f"fneg double {number}")) if sign == "-" else number
         if number.type not in NUMBERS:

@@ -203,7 +203,7 @@ _WRITTEN_IN_LLVM: dict[object, Callable[..., Value | None]] = {
     zip: iteration.new_zip,
     math.ceil: _to_whole("ceil"),
     math.copysign: _copysign,
-    math.dist: _dist,
+    math.dist: lambda b, p, q, /: b.split(partial(_dist, b), p, q),
     math.fabs: _fabs,
     math.floor: _to_whole("floor"),
     math.hypot: _hypot,
