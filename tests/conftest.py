@@ -10,10 +10,6 @@ settings.load_profile("steady")
 gc.set_threshold(200_000)  # as on the command line: imports leave many objects to walk
 # A shell's background job ignores Ctrl-C, and so would every command that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-if hasattr(
-    os, "nice"
-):  # a server's workers give way to all else, and other tests would starve them
-    os.nice(19)
 
 
 @pytest.fixture(scope="session", autouse=True)
