@@ -15,6 +15,8 @@ from pathlib import Path
 
 from measuring import DATA, SYSTEMS, best_of_each, show
 
+import affray
+
 RELEASE = "0937c34"
 HERE = Path(__file__).parent
 DUEL = DATA / "micle-benchmark.toml"
@@ -80,7 +82,7 @@ def waiting(clones: list[Clone]) -> None:
     for name in (*SYSTEMS, "custom:d20"):
         for how in ("--fights=1", "--exact"):
             command = ("odds", name, how, "--set=rules.max_rounds=1")
-            times = least(clones, lambda c, command=command: c.compile_seconds(*command), 2)
+            times = least(clones, lambda c, command=command: c.compile_seconds(*command), 1)
             rows.append(row(f"compiling `{name}` for `{how.partition('=')[0]}`", *times))
     show("Waiting, beside the first release", *rows)
 
@@ -97,13 +99,17 @@ def running(clones: list[Clone]) -> None:
     show("Running, beside the first release", *rows)
 
 
+def is_a_duel(file: Path) -> bool:
+    return len(affray.load(file).fighters) == 2
+
+
 def same_answers(clones: list[Clone]) -> None:
     """It holds until a default tactic is improved, or a rule corrected."""
     folders = (HERE.parent / "src" / "affray" / "systems").glob("*/examples")
     files = [file for folder in (*folders, DATA) for file in sorted(folder.glob("*.toml"))]
     differing = set()
     for file in files:
-        for how in ({"fights": 20_000}, {}):
+        for how in ({"fights": 20_000}, {"exact": True})[: 1 + is_a_duel(file)]:
             before, now = (clone.odds(file, **how) | {"seconds": 0} for clone in clones)
             if before != now:
                 differing.add(str(file.relative_to(HERE.parent)))

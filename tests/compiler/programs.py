@@ -170,7 +170,7 @@ BRANCHES = {
         any(<each> for x in <source>) ;; all(<each> for x in <source>) ;; any(<items>)
         all(tick(world, x) for x in <source>) ;; (<box> is <box>) ;; (<box> != <box>)
         bool(<number>) ;; is_even(<int> % 9) ;; math.isclose(<float>, <number>)
-        bool("" if <bool> else f"{i} words") ;; math.isfinite(<float>)
+        bool("" if <bool> else f"{i} words") ;; math.isfinite(<float>) ;; (<int> in {1, j})
     """),
     "float": options("""
         (<float> + <number>) ;; (<number> - <float>) ;; (<float> * <number>) ;; (-<float>)

@@ -110,6 +110,7 @@ def test_two_first_runs_at_once_compile_once(tmp_path):
     [
         ("from math import floor as f", "from math import ceil as f"),
         ("f = lambda x: 1", "f = lambda x: 2"),
+        ("f = lambda x: x in {1, 2}", "f = lambda x: x in {1, 3}"),
         *(
             [f"class A:\n @{kind}\n def g(*x): return {n}\ndef f(x): return A.g()" for n in (1, 2)]
             for kind in ("staticmethod", "classmethod")

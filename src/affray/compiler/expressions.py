@@ -133,9 +133,14 @@ class Expressions:
         b, left = self.b, self.value(node.left)
         with b.label() as end:
             for operator, comparator in zip(node.ops, node.comparators, strict=True):
-                right = self.value(comparator)
+                is_last = comparator is node.comparators[-1]
+                is_search = is_last and isinstance(operator, ast.In | ast.NotIn)
+                if is_search and isinstance(comparator, ast.Set):
+                    right = compound(Tuple, self._spread(comparator.elts))
+                else:
+                    right = self.value(comparator)
                 holds = compare(b, SIGNS[type(operator)], left, right)
-                if comparator is node.comparators[-1]:
+                if is_last:
                     b.jump(end, scalar(BOOL, holds))
                 with b.label() as onward:
                     b.jump_if(holds, onward)

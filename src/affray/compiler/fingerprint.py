@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 
@@ -16,8 +16,8 @@ from affray.compiler.layout import Items, Record, Row, Rules, Shape, shapes_with
 
 
 def fingerprint(function: FunctionType, shapes: Sequence[Shape]) -> str:
-    parts = [sys.version, _compiler_digest(), *_Reach().of(function, shapes)]
-    return hashlib.sha256("\0".join(map(str, parts)).encode()).hexdigest()[:32]
+    facts = [sys.version, _compiler_digest(), _Reach(function, shapes).facts]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
 @cache
@@ -27,85 +27,98 @@ def _compiler_digest() -> str:
 
 
 class _Reach:
-    def __init__(self) -> None:
+    """Gathers `facts` about all that a function can reach, when it is given these shapes."""
+
+    def __init__(self, function: FunctionType, shapes: Sequence[Shape]) -> None:
+        self.facts: list[object] = []
         self._numbers: dict[object, int] = {}
         self._names: set[str] = set()
         self._unreached: dict[tuple[type, str], object] = {}  # the members of reached classes
-
-    def of(self, function: FunctionType, shapes: Sequence[Shape]) -> Iterator[object]:
-        yield from self._value(function, ())
+        self._value(function)
         for shape in (within for each in shapes for within in shapes_within(each)):
-            yield from self._shape(shape)
+            self._shape(shape)
         # Any method may be called whose name some reached code mentions.
         while keys := [key for key in self._unreached if key[1] in self._names]:
             for kind, name in keys:
-                yield kind.__qualname__, name
-                yield from self._value(self._unreached.pop((kind, name)), ())
+                self._note(kind.__qualname__, name)
+                self._value(self._unreached.pop((kind, name)))
 
-    def _shape(self, shape: Shape) -> Iterator[object]:
-        yield type(shape).__name__
+    def _note(self, *facts: object) -> None:
+        self.facts += facts
+
+    def _shape(self, shape: Shape) -> None:
+        self._note(type(shape).__name__)
         match shape:
             case Record() | Row():
-                yield [*shape.fields, isinstance(shape, Record) and shape.frozen]
-                yield from self._value(shape.kind, ())
+                self._note([*shape.fields], isinstance(shape, Record) and shape.frozen)
+                self._value(shape.kind)
             case Items():
-                yield shape.frozen, shape.growing
+                self._note(shape.frozen, shape.growing)
             case Rules():
                 for field in fields(shape.system):
                     member = getattr(shape.system, field.name)
                     if field.name != "enlist" and isinstance(member, FunctionType):
-                        yield from self._value(member, ())
+                        self._value(member)
             case Enum():
-                yield shape.name
+                self._note(shape.name)
 
-    def _value(self, value: object, mentioned: Sequence[str]) -> Iterator[object]:
-        if isinstance(value, ModuleType):
-            yield value.__name__
+    def _value(self, value: object, mentioned: Sequence[str] = ()) -> None:
+        """Of a module, only the attributes count that are `mentioned`."""
+        if isinstance(value, FunctionType | type):
+            is_new = value not in self._numbers
+            self._note(self._numbers.setdefault(value, len(self._numbers)))
+            if is_new:
+                self._class(value) if isinstance(value, type) else self._function(value)
+        elif isinstance(value, ModuleType):
+            self._note(value.__name__)
             for name in mentioned:
                 if name in vars(value):
-                    yield from self._value(vars(value)[name], [n for n in mentioned if n != name])
-        elif isinstance(value, FunctionType | type):
-            is_new = value not in self._numbers
-            yield self._numbers.setdefault(value, len(self._numbers))
-            if is_new:
-                yield from self._class(value) if isinstance(value, type) else self._function(value)
-        elif isinstance(value, tuple | frozenset):
-            yield len(value)
-            yield from self._value(type(value), ())
-            for item in value if isinstance(value, tuple) else sorted(value, key=repr):
-                yield from self._value(item, mentioned)
+                    self._value(vars(value)[name], [n for n in mentioned if n != name])
+        elif isinstance(value, tuple):
+            self._note(len(value))
+            for part in (type(value), *value):
+                self._value(part, mentioned)
         elif isinstance(value, BuiltinFunctionType):
-            yield value.__module__, value.__qualname__
+            self._note(value.__module__, value.__qualname__)
         elif isinstance(value, Enum):
-            yield from self._value(value.value, ())
+            self._value(value.value)
         else:
-            yield repr(value) if isinstance(value, int | float | str | None) else type(value)
+            self._note(value if isinstance(value, int | float | str | None) else type(value))
 
-    def _class(self, kind: type) -> Iterator[object]:
+    def _class(self, kind: type) -> None:
         members = _members(kind)
         self._unreached.update(((kind, name), member) for name, member in members.items())
-        yield [base.__qualname__ for base in kind.__mro__]
-        yield getattr(kind, "_fields", ()), getattr(kind, "_field_defaults", ())
-        operators = (name for name, member in members.items() if callable(member))
-        yield [name for name in operators if name.startswith("__")]  # which the compiler refuses
+        self._note([base.__qualname__ for base in kind.__mro__])
+        self._note(getattr(kind, "_fields", ()), getattr(kind, "_field_defaults", ()))
+        # Its own operators, which the compiler refuses.
+        self._note([name for name, each in members.items() if name[:2] == "__" and callable(each)])
         if issubclass(kind, Enum):
-            yield list(kind.__members__.items())
+            self._note(list(kind.__members__.items()))
 
-    def _function(self, function: FunctionType) -> Iterator[object]:
-        yield function.__qualname__, hasattr(function, "out_of_line")
+    def _function(self, function: FunctionType) -> None:
+        self._note(function.__qualname__, hasattr(function, "out_of_line"))
         if is_library(function):
             return
-        names: list[str] = []
-        for code in codes_of(function.__code__):
-            yield code.co_code, code.co_names, code.co_varnames
-            constants = tuple(each for each in code.co_consts if not isinstance(each, CodeType))
-            yield from self._value(constants, ())
-            names += code.co_names
+        digest, names = _read_code(function.__code__)
+        self._note(digest)
         self._names.update(names)
         outside = [function.__globals__[name] for name in names if name in function.__globals__]
         outside += [cell.cell_contents for cell in function.__closure__ or ()]
         outside += [function.__defaults__, *(function.__kwdefaults__ or {}).items()]
-        yield from self._value(tuple(outside), names)
+        self._value(tuple(outside), names)
+
+
+@lru_cache(maxsize=4096)
+def _read_code(function: CodeType) -> tuple[str, list[str]]:
+    """A digest of its instructions and constants, and the globals and attributes that it names."""
+    facts: list[object] = []
+    for code in codes_of(function):
+        facts += [code.co_code, code.co_names, code.co_varnames]
+        for each in code.co_consts:
+            if not isinstance(each, CodeType):
+                facts.append(sorted(map(repr, each)) if isinstance(each, frozenset) else each)
+    names = [name for code in codes_of(function) for name in code.co_names]
+    return hashlib.sha256(repr(facts).encode()).hexdigest(), names
 
 
 def is_library(value: FunctionType | type) -> bool:
