@@ -99,17 +99,16 @@ def running(clones: list[Clone]) -> None:
     show("Running, beside the first release", *rows)
 
 
-def is_a_duel(file: Path) -> bool:
-    return len(affray.load(file).fighters) == 2
-
-
 def same_answers(clones: list[Clone]) -> None:
     """It holds until a default tactic is improved, or a rule corrected."""
     folders = (HERE.parent / "src" / "affray" / "systems").glob("*/examples")
     files = [file for folder in (*folders, DATA) for file in sorted(folder.glob("*.toml"))]
     differing = set()
     for file in files:
-        for how in ({"fights": 20_000}, {"exact": True})[: 1 + is_a_duel(file)]:
+        ways = [{"fights": 20_000}]
+        if len(affray.load(file).fighters) == 2:  # which is exact unless it is too big
+            ways.append({"exact": file.parent == DATA})
+        for how in ways:
             before, now = (clone.odds(file, **how) | {"seconds": 0} for clone in clones)
             if before != now:
                 differing.add(str(file.relative_to(HERE.parent)))
