@@ -82,7 +82,7 @@ def waiting(clones: list[Clone]) -> None:
     for name in (*SYSTEMS, "custom:d20"):
         for how in ("--fights=1", "--exact"):
             command = ("odds", name, how, "--set=rules.max_rounds=1")
-            times = least(clones, lambda c, command=command: c.compile_seconds(*command), 1)
+            times = least(clones, lambda c, command=command: c.compile_seconds(*command), 2)
             rows.append(row(f"compiling `{name}` for `{how.partition('=')[0]}`", *times))
     show("Waiting, beside the first release", *rows)
 

@@ -13,7 +13,7 @@ from affray.compiler.module import UNLIKELY, Module
 from affray.compiler.values import absent
 
 # Lines that the copies of one function may add. More is hardly faster, and much slower to compile.
-_GROWTH_BUDGET = 3000
+_GROWTH_BUDGET = 1500
 # A few comparisons are foreseen better than one jump through a table.
 _ATTRIBUTES = 'noinline nounwind "no-jump-tables"="true"'
 
