@@ -42,6 +42,7 @@ def waiting_and_memory() -> None:
     measure("`--help`", 5, "--help")
     for system in SYSTEMS:
         measure(f"`odds {system}`", 2, "odds", system)
+    whole_command("odds", DUEL, "--fights=1")  # which compiles
     for fights in (1, 100):
         measure(f"the duel, {fights} million fights", 1, "odds", DUEL, "--fights", fights * 10**6)
     show("Waiting and memory", *rows)
