@@ -46,7 +46,7 @@ def idle_orders(fight: AnyFight, orders_taken: Sequence[int]) -> list[str]:
     """Name the tactics that were never legal, as the user may think that the odds include them."""
     idle: dict[str, list[str]] = {}
     for me, taken in zip(fight.fighters, orders_taken, strict=True):
-        for order in me.tactics.orders:
+        for order in me.tactics.lines:
             if 0 < order.bit < taken and not order.bit & taken:
                 idle.setdefault(order.text, []).append(me.name)
     return [f"`{text}` was never legal for {listing(names, 'or')}." for text, names in idle.items()]

@@ -47,5 +47,4 @@ def _solution_or_simulator(problem: Problem) -> Solution | Simulator:
         return solve_game(problem).solution
     if solved := solve_if_small(opening, method.engine, progress, method.seed):
         return SolvedSimulator(opening, method.seed, solved) if method.fights else solved.solution
-    effort = method.effort or opening.rules.effort
-    return SearchSimulator(opening, method.seed, method.engine, progress, effort)
+    return SearchSimulator(problem)

@@ -137,6 +137,14 @@ class CellStateTable:
         self.examined = False
         return number
 
+    def keep_only_the_first(self) -> None:
+        """Forget every state but number 0."""
+        resize(self.cells, self.ends[0])
+        resize(self.ends, 1)
+        resize(self.hashes, 1)
+        resize(self.slots, 0)
+        self.count, self.taken, self.kept = 1, -1, -1
+
     def _fetch(self, number: int) -> None:
         """Decode a state into `taken_cells`."""
         start = self.ends[number - 1] if number else 0

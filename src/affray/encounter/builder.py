@@ -15,7 +15,7 @@ from affray.encounter.overrides import Override
 from affray.encounter.sheets import ReadSheet, read_settings, read_sheets
 from affray.encounter.stats import check_stat_names, stat_names, with_lacking_stats
 from affray.encounter.stock import fill_in_from_stock
-from affray.encounter.tactics import effect_names, read_tactics
+from affray.encounter.tactics import effect_names, needs_ratings, read_tactics
 from affray.encounter.wounds import apply_wounds
 from affray.engine.actions import NOBODY, Tactics
 from affray.engine.fighter import Fighter
@@ -24,6 +24,7 @@ from affray.engine.schema.keys import Vocabulary
 from affray.engine.sheet import Effect, Sheet
 from affray.engine.state import AnyFight
 from affray.engine.system import System
+from affray.engine.threats import rate_threats
 from affray.errors import AffrayError, Mistakes, index_of
 from affray.words import fold, quoted
 
@@ -95,6 +96,8 @@ def build_fight(
     with rules.checking("first_side"):
         first = settings.first_side
         fight.first_side = index_of(first, [*sides.values()], "side") if first else NOBODY
+    if to_fight and not mistakes.found and needs_ratings(fight):
+        rate_threats(fight)
     tables = tuple((entry.group, entry.table) for entry in entries)
     return Encounter(top.document.name, (*sides.values(),), fight, tables, top.document, (), stage)
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection
-from dataclasses import replace
 from statistics import mode
 from typing import Any
 
@@ -19,8 +18,8 @@ from affray.encounter.extends import with_game
 from affray.encounter.maps import table_of
 from affray.encounter.registry import written_rules
 from affray.encounter.sheets import non_sheet_keys
-from affray.encounter.tactics import tidied
-from affray.engine.actions import NOBODY, ParsedCommand, cell_of
+from affray.encounter.tactics import tidied, without_number
+from affray.engine.actions import NOBODY, WITHOUT_ORDERS, Focus, ParsedCommand, cell_of
 from affray.engine.command_text import format_command
 from affray.engine.fighter import Fighter
 from affray.engine.space.cells import cell_name
@@ -47,10 +46,12 @@ def tables_of(
         fighters.append(table | {"name": me.name})
         if isinstance(fight.ground, Grid) and "at" in non_sheet_keys(fight.system):
             fighters[-1]["at"] = cell_name(me.position)
-        if me.tactics.orders and stage and me.id in stage.party:
+        if me.tactics.lines and stage and me.id in stage.party:
             fighters[-1]["tactics"] = _party_tactics(encounter, fight, me, table["tactics"])
-        elif me.tactics.orders:
-            fighters[-1]["tactics"] = [_tactic_text(fight, me, o, gone) for o in me.tactics.orders]
+        elif me.tactics.lines:
+            lines = sorted(me.tactics.lines, key=lambda line: line.bit or WITHOUT_ORDERS)
+            texts = (_tactic_text(fight, me, line, gone) for line in lines)
+            fighters[-1]["tactics"] = [text for text in texts if text]
     rules = fight.rules.model_dump(mode="json", by_alias=True)
     game = {"game": json.loads(fight.system.game)} if fight.system.game else {}
     ground = {"map": table_of(fight.ground.terrain)} if isinstance(fight.ground, Grid) else {}
@@ -92,12 +93,17 @@ def _party_tactics(
     """A party's tactics as they were written, for all its fights; but with any new names."""
     names = encounter.fighters
     renamed = {
-        order.text: _tactic_text(fight, me, order, ())
-        for order in me.tactics.orders
-        if order.action.target != NOBODY
-        and fight.fighters[order.action.target].name != names[order.action.target]
+        line.text: _tactic_text(fight, me, line, ())
+        for line in me.tactics.lines
+        if any(fight.fighters[id].name != names[id] for id in _named_in(line))
     }
     return [renamed.get(tidied(text), text) for text in written]
+
+
+def _named_in(line: ParsedCommand | Focus) -> tuple[int, ...]:
+    if isinstance(line, Focus):
+        return line.among
+    return () if line.action.target == NOBODY else (line.action.target,)
 
 
 def unplaced(tables: Tables, system: System) -> Tables:
@@ -107,12 +113,23 @@ def unplaced(tables: Tables, system: System) -> Tables:
     return tables
 
 
-def _tactic_text(fight: AnyFight, me: Fighter, order: ParsedCommand, gone: Collection[int]) -> str:
-    """A tactic with its names in full, as a shortened one could come to mean two fighters."""
-    if order.action.target in gone and not cell_of(order.action.way):
-        order = replace(order, action=order.action._replace(target=NOBODY))
-    conditions = order.text[order.text.lower().rfind(" if ") :] if order.conditions else ""
-    return format_command(fight, me, order.action, order.pick) + conditions
+def _tactic_text(
+    fight: AnyFight, me: Fighter, line: ParsedCommand | Focus, gone: Collection[int]
+) -> str:
+    """A tactic with its names in full, as a shortened one could come to mean two fighters.
+
+    It is "" if it says to go for someone who is gone.
+    """
+    conditions = line.text[line.text.lower().rfind(" if ") :] if line.conditions else ""
+    if isinstance(line, ParsedCommand):
+        is_gone = line.action.target in gone and not cell_of(line.action.way)
+        action = line.action._replace(target=NOBODY) if is_gone else line.action
+        return format_command(fight, me, action, line.pick) + conditions
+    if not line.among:
+        return line.text
+    names = [fight.fighters[id].name for id in line.among if id not in gone]
+    whom = mode(map(without_number, names)) if len(line.among) > 1 and names else "".join(names)
+    return whom and f"go for {whom}{conditions}"
 
 
 def as_toml_file(tables: Tables) -> str:

@@ -59,6 +59,7 @@ class Pick(Keyword):
     STRONGEST = 3
     NEAREST = 4
     RANDOM = 5
+    DANGEROUS = 6  # the one who does the most harm in a round
 
 
 class Quantity(IntEnum):
@@ -68,6 +69,9 @@ class Quantity(IntEnum):
     POOL = 1
     EFFECT = 2
     FIGHTS_LEFT = 3
+    DISTANCE = 4  # to the target; or for oneself, to the nearest enemy
+    ENEMIES = 5  # how many are standing
+    ALLIES = 6  # likewise, without oneself
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Condition:
 
     of_target: bool  # whether it tests the target, and not the fighter who acts
     quantity: Quantity
-    pool_or_tag: int  # a pool's index, or an effect's tag
+    which: int  # a pool's index, an effect's tag, or how near fighters must be to count
     number: int
     percent: bool  # whether `number` is a percentage of the maximum
     below: bool  # whether it holds below `number`; `equal` and `above` cover the other cases
@@ -97,9 +101,26 @@ class ParsedCommand:
 
 
 @dataclass(frozen=True)
+class Focus:
+    """A line of tactics such as `go for Pell`. It is no action, but says whom to attack first."""
+
+    pick: Pick
+    among: tuple[int, ...] = ()  # the ids of those whom it names; none, for any enemy
+    conditions: tuple[Condition, ...] = ()
+    text: str = ""
+    bit: int = 0  # as in a `ParsedCommand`
+
+
+@dataclass(frozen=True)
 class Tactics:
     """How a fighter chooses unaided: by the first legal one of their `orders`, if there is one."""
 
     orders: tuple[ParsedCommand, ...] = ()
     random: bool = False  # whether to pick at random, in place of the default tactic
     best: bool = False  # whether `analysis` finds the best action; `choose` alone ignores this
+    focuses: tuple[Focus, ...] = ()  # the first that finds an enemy counts
+
+    @property
+    def lines(self) -> tuple[Focus | ParsedCommand, ...]:
+        """All the lines of the fighter's list."""
+        return (*self.focuses, *self.orders)

@@ -17,8 +17,8 @@ from affray.words import fold, listing, name_endings, quoted, suggest
 
 T = TypeVar("T")
 
-_PICKS = {str(pick): pick for pick in Pick if pick != Pick.USUAL}
-_PICKS |= {"me": Pick.SELF, "myself": Pick.SELF}
+PICKS = {str(pick): pick for pick in Pick if pick != Pick.USUAL}
+PICKS |= {"me": Pick.SELF, "myself": Pick.SELF, "most_dangerous": Pick.DANGEROUS}
 _SMALL_WORDS = ("a", "against", "an", "and", "at", "on", "the", "with")
 _WAYS = {"toward": Way.TOWARD, "towards": Way.TOWARD, "away": Way.AWAY, "away from": Way.AWAY}
 
@@ -258,11 +258,13 @@ class _CommandParser:
     def _picks(self, now: _Reading) -> Iterator[_Reading]:
         """Yield readings in which a word such as `nearest` stands for the target."""
         for at in self._starts(now.at):
-            word = fold("".join(self.words[at : at + 1]))
-            if word in _PICKS and word not in map(fold, self.fighters):
-                picked = replace(now.order, pick=_PICKS[word])
-                fit = _Fit(after_small_words=at > now.at)
-                yield _Reading(picked, at + 1, (*now.fits, fit))
+            for end in range(at + 1, min(at + 2, len(self.words)) + 1):
+                words = fold(" ".join(self.words[at:end]))
+                if words in PICKS and words not in map(fold, self.fighters):
+                    picked = replace(now.order, pick=PICKS[words])
+                    gives_way = picked.pick == Pick.DANGEROUS  # to any part of a fighter's name
+                    fit = _Fit(at > now.at, by_last_words=gives_way, cut_short=gives_way)
+                    yield _Reading(picked, end, (*now.fits, fit))
 
     def _amounts(self, command: Command, part: Amount, now: _Reading) -> Iterator[_Reading]:
         starts = [(None, now.at, _WHOLE)]

@@ -90,6 +90,11 @@ class StateTable:
         """As `store`, for a fight that will go on changing. They differ only when compiled."""
         return self.store(fight)
 
+    def keep_only_the_first(self) -> None:
+        """Forget every state but number 0."""
+        del self._states[1:]
+        self._numbers = dict([next(iter(self._numbers.items()))])
+
     def load(self, number: int, like: Any) -> Any:
         """Return a stored state, with the dice of `like`. Compiled, this overwrites `like`."""
         fight = clone(self._states[number])

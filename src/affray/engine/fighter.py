@@ -31,6 +31,17 @@ class Pool:
         self.left, self.owed = self.size, 0
 
 
+@dataclass(frozen=True)
+class Threat:
+    """How a fighter looks to their enemies as a fight opens, in tenths of health a round."""
+
+    deals: int = 1  # to a typical enemy
+    takes: int = 1  # from a typical enemy
+
+
+UNRATED = Threat()
+
+
 @dataclass(slots=True, kw_only=True, eq=False)
 class Fighter:
     """One fighter in a fight. A system's `enlist` gives `sheet` and `base`; the engine, the rest.
@@ -47,6 +58,7 @@ class Fighter:
     name: str = ""
     side: int = 0  # the same number for allies
     tactics: Tactics = field(default_factory=Tactics)
+    threat_rating: Threat = UNRATED
 
     stats: list[int] = field(default_factory=list)  # `base`, as effects and `derive` change it
     pools: list[Pool] = field(default_factory=list)  # in the order of `System.pools`

@@ -191,6 +191,8 @@ class System:
 
     For analysis, and not compiled:
 
+    - `harm(fight, me, target)` returns the damage that a fighter would do to another in a round, in
+      tenths, if they were in reach. Without it, `threats.py` finds that out by sparring.
     - `simplify(fight, may_come)` may give a copy of a fight `rules` that play it alike but sooner.
       It has no narration or game master, and no effects from elsewhere but those that `may_come`.
 
@@ -269,6 +271,7 @@ class System:
     apply: Callable[[Any, Any, Action], None]
     tactic: Callable[[Any, Any], Action]
     settle: Hook = _do_nothing
+    harm: Callable[[Any, Any, Any], int] | None = None
     simplify: Callable[[Any, Any], None] = _do_nothing
     tick_reduction: Callable[[Any, Any], int] = _no_reduction
     winner: Callable[[Any], int] = last_side_standing

@@ -6,13 +6,13 @@ from affray.engine.actions import (
     WITHOUT_ORDERS,
     Action,
     Aim,
-    Condition,
+    Focus,
     ParsedCommand,
     Pick,
-    Quantity,
+    Way,
     cell_of,
 )
-from affray.engine.effects import count_effects
+from affray.engine.conditions import all_hold
 from affray.engine.fighter import Fighter
 from affray.engine.flow import chooser
 from affray.engine.legality import choices, refusal, target_refusal
@@ -30,17 +30,18 @@ def choose(fight: AnyFight) -> Action:
     for order in me.tactics.orders:
         if fight.ground.is_a_map and cell_of(order.action.way):
             action = fight.ground.priced(fight, me, order.action)
-            if _is_legal(fight, me, action) and _conditions_hold(fight, order, me, me):
+            if _is_legal(fight, me, action) and all_hold(fight, order.conditions, me, me):
                 me.orders_taken |= order.bit
                 return action
         elif fight.system.refusal(fight, me, order.action):
             continue
         elif order.aim == Aim.NONE:
-            if _conditions_hold(fight, order, me, me):
+            if all_hold(fight, order.conditions, me, me):
                 me.orders_taken |= order.bit
                 return order.action
         else:
-            target = find_target(fight, me, order)
+            target = _focus_if_it_suits(fight, me, order) if me.tactics.focuses else NOBODY
+            target = find_target(fight, me, order) if target == NOBODY else target
             if target != NOBODY:
                 me.orders_taken |= order.bit
                 return order.action._replace(target=target)
@@ -84,6 +85,43 @@ def legal_choices(fight: AnyFight) -> list[Action]:
         fix = "On a map, a game's rules need an action that is always legal, such as waiting."
         raise AffrayError(f"there is nothing that {chooser(fight).name} can do", fix)
     return legal
+
+
+def focus_of(fight: AnyFight, me: Fighter) -> int:
+    """Return the id of the enemy whom the fighter's tactics say to go for now, or NOBODY."""
+    return _first_focus(fight, me) if me.tactics.focuses else NOBODY
+
+
+@out_of_line
+def _first_focus(fight: AnyFight, me: Fighter) -> int:
+    for focus in me.tactics.focuses:
+        best, best_rank = NOBODY, 0
+        for other in fight.fighters:
+            if _is_meant(fight, me, focus, other):
+                rank = _rank(me, focus.pick, Aim.ENEMY, other)
+                if best == NOBODY or rank < best_rank:
+                    best, best_rank = other.id, rank
+        if best != NOBODY:
+            me.orders_taken |= focus.bit
+            return best
+    return NOBODY
+
+
+def _is_meant(fight: AnyFight, me: Fighter, focus: Focus, other: Fighter) -> bool:
+    is_named = not focus.among or other.id in focus.among
+    return me.can_fight(other) and is_named and all_hold(fight, focus.conditions, me, other)
+
+
+@out_of_line
+def _focus_if_it_suits(fight: AnyFight, me: Fighter, order: ParsedCommand) -> int:
+    """The focus, for an attack or an approach that names nobody and is legal against them."""
+    is_hostile = order.aim == Aim.ENEMY or (
+        order.aim == Aim.LANDMARK and order.action.way == Way.TOWARD
+    )
+    if not is_hostile or order.action.target != NOBODY or order.pick != Pick.USUAL:
+        return NOBODY
+    focus = focus_of(fight, me)
+    return focus if focus != NOBODY and _suits(fight, me, order, fight.fighters[focus]) else NOBODY
 
 
 def find_target(fight: AnyFight, me: Fighter, order: ParsedCommand) -> int:
@@ -139,10 +177,14 @@ def usual_target(
     That is the enemy with the least health, the ally with the least share of theirs, the nearest
     enemy as a LANDMARK, or oneself for NONE. A tie goes to the first listed. If `focus` is an
     enemy's id, no other enemy will do. With `closer`, anyone counts whom a move that long would
-    bring in reach.
+    bring in reach. An enemy whom the fighter's tactics say to `go for` comes first.
     """
-    if aim == Aim.ENEMY and focus != NOBODY:
-        return focus if could_reach(me, fight.fighters[focus], reach, closer) else NOBODY
+    if aim == Aim.ENEMY:
+        first = focus_of(fight, me) if focus == NOBODY else focus
+        if first != NOBODY and could_reach(me, fight.fighters[first], reach, closer):
+            return first
+        if focus != NOBODY:
+            return NOBODY
     return me.id if aim == Aim.NONE else _best_ranked(fight, me, Pick.USUAL, aim, reach, closer)
 
 
@@ -193,6 +235,8 @@ def _rank(me: Fighter, pick: Pick, aim: Aim, other: Fighter) -> int:
         return 2 * _FULL_HEALTH
     if pick == Pick.STRONGEST:
         return -other.health
+    if pick == Pick.DANGEROUS:
+        return other.health - other.threat_rating.deals * _FULL_HEALTH
     if pick in (Pick.NEAREST, Pick.USUAL) and aim == Aim.LANDMARK:
         return gap_to(me, other, 0)
     if pick == Pick.NEAREST:
@@ -206,33 +250,4 @@ def _suits(fight: AnyFight, me: Fighter, order: ParsedCommand, target: Fighter) 
     """Whether the order is legal against this target, and its conditions hold."""
     if target_refusal(fight, me, order.action, order.aim, target):
         return False
-    return _conditions_hold(fight, order, me, target)
-
-
-def _conditions_hold(fight: AnyFight, order: ParsedCommand, me: Fighter, target: Fighter) -> bool:
-    return not order.conditions or _all_hold(fight, order, me, target)
-
-
-@out_of_line
-def _all_hold(fight: AnyFight, order: ParsedCommand, me: Fighter, target: Fighter) -> bool:
-    for condition in order.conditions:
-        if not _holds(fight, condition, target if condition.of_target else me):
-            return False
-    return True
-
-
-def _holds(fight: AnyFight, condition: Condition, who: Fighter) -> bool:
-    if condition.quantity == Quantity.HEALTH:
-        value, most = who.health, who.max_health
-    elif condition.quantity == Quantity.POOL:
-        pool = who.pools[condition.pool_or_tag]
-        value, most = pool.left, pool.size
-    elif condition.quantity == Quantity.FIGHTS_LEFT:
-        value, most = fight.fights_left, 1
-    else:
-        value, most = count_effects(fight, who, condition.pool_or_tag), 1
-    if condition.percent:
-        lead = 100 * value - condition.number * max(1, most)
-    else:
-        lead = value - condition.number
-    return condition.equal if lead == 0 else condition.above if lead > 0 else condition.below
+    return all_hold(fight, order.conditions, me, target)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from affray.dice.recorded import TYPED
-from affray.engine.actions import NOBODY, Action, Aim, ParsedCommand
+from affray.engine.actions import NOBODY, Action, Aim, ParsedCommand, Pick
 from affray.engine.command_text import format_command, parse_command
 from affray.engine.commands import Amount
 from affray.engine.copies import clone
@@ -15,6 +15,7 @@ from affray.engine.flow import act, chooser
 from affray.engine.legality import choices, refusal
 from affray.engine.state import AnyFight
 from affray.engine.tactics import find_target, intended_target
+from affray.engine.threats import rate_threats
 from affray.errors import (
     AffrayError,
     AmbiguousCommandError,
@@ -272,10 +273,13 @@ class PostRunner:
         if order.aim == Aim.NONE or order.action.target != NOBODY:
             return order.action
         fight = self.live.fight
-        if self.live.screen.hidden and me.id not in self.live.screen.hidden:
+        hidden = () if me.id in self.live.screen.hidden else self.live.screen.hidden
+        if hidden or order.pick == Pick.DANGEROUS:
             fight = clone(fight)
             fight.dice = self.live.fight.dice
-            for other in self.live.screen.hidden:
+            if order.pick == Pick.DANGEROUS:
+                rate_threats(fight)
+            for other in hidden:
                 fight.fighters[other].standing = fight.fighters[other].is_down = False
         target = find_target(fight, me, order)
         target = intended_target(fight, me, order) if target == NOBODY else target

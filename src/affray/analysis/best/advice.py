@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from affray.analysis.best.halving import LONGEST_PLAYOUT
 from affray.analysis.best.player import with_best_play
 from affray.analysis.best.searcher import Searcher, SearchResult
 from affray.analysis.best.solver import SolvedPosition, solve_if_small
@@ -46,7 +47,8 @@ def advise(
     solved = solve_if_small(fight, "compiled", progress)
     if position := solved and solved.position(fight):
         return Advice(me.name, sides[me.side], "exact", 0, solved_choices(fight, position))
-    found = Searcher(fight, "compiled", progress).search(fight, effort, 0, progress)
+    searcher = Searcher(fight, "compiled", progress)
+    found = searcher.search(fight, effort, LONGEST_PLAYOUT, 0, progress)  # to count who wins
     playouts = sum(score.playouts for score in found.scores.values())
     return Advice(me.name, sides[me.side], "searched", playouts, _searched_choices(fight, found))
 

@@ -1,4 +1,4 @@
-"""Monte Carlo tree search, with the default tactic to play each imagined fight out.
+"""Monte Carlo tree search, with the default tactic to play each imagined fight on.
 
 Equal states share a node, however they were reached, and each side in it plays for itself. This
 runs on either engine, with no arithmetic that could differ between machines.
@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from math import inf, sqrt
 from typing import Any, NamedTuple
 
+from affray.analysis.best.estimate import worth_to
 from affray.analysis.options import options, usual_choice
-from affray.dice.sources import Bits, FastDice
+from affray.compiler_hints import out_of_line
 from affray.engine.actions import Action
 from affray.engine.copies import GrowingList
 from affray.engine.flow import act, advance, chooser
@@ -17,33 +18,11 @@ from affray.engine.state import AnyFight
 from affray.engine.system import DRAW
 from affray.engine.tactics import choose
 
-HORIZON = 100  # rounds, after which an imagined fight counts as a draw
-_QUIET_ROUNDS = 20  # rounds in which nobody is hurt, after which it also counts as a draw
+_QUIET_ROUNDS = 20  # rounds in which nobody is hurt, after which a playout counts as a draw
 _TURN_COST = 1e-4  # what a turn takes off a win or a loss, so the quicker of two wins is best
 _VISITS_TO_EXPAND = 8  # before anything but the default tactic is tried at a state
 _EXPLORATION = 0.2
-_STREAMS = 256
 _NONE = -1
-
-
-@dataclass(slots=True)
-class ImaginedDice(FastDice):
-    """Dice with a stream for each roller and kind of roll, so all options meet the same luck."""
-
-    playout: Bits = 0
-    rolled: list[int] = field(default_factory=lambda: [0] * _STREAMS)
-
-    def imagine(self, playout: int) -> None:
-        """Start the streams of the playout with this number."""
-        self.start_fight(playout)
-        self.playout = self.faces
-        for stream in range(_STREAMS):
-            self.rolled[stream] = 0
-
-    def announce(self, label: int, roller: int) -> None:
-        stream = (13 * roller + label) % _STREAMS
-        self.rolled[stream] += 1
-        self.faces = self.playout ^ ((self.rolled[stream] * _STREAMS + stream) * 1_000_003)
 
 
 class SearchNode(NamedTuple):
@@ -64,71 +43,77 @@ class Branch(NamedTuple):
     total: float = 0.0
 
 
-@dataclass(slots=True)
-class OptionScore:
+class OptionScore(NamedTuple):
     """How the playouts went that began with one option."""
 
     playouts: int = 0
     wins: int = 0
     losses: int = 0
     total: float = 0.0
-    actions: int = 0  # as a measure of work
 
 
 @dataclass(slots=True)
 class Tree:
-    """The search for one choice."""
+    """The search for one choice. Its first branches are the options at its root."""
 
-    round: int  # at its root
-    scores: list[OptionScore]  # by option
+    root: int = 0  # the number of the state
+    round: int = 0  # at the root
+    last_round: int = 0  # after which a playout is cut short, and its worth is estimated
     playouts: int = 0
+    actions: int = 0  # in all the playouts of all its searches, as a measure of work
+    scores: GrowingList[OptionScore] = field(default_factory=list)  # by option
     nodes: GrowingList[SearchNode] = field(default_factory=list)  # by the number of the state
     branches: GrowingList[Branch] = field(default_factory=list)
     path: GrowingList[int] = field(default_factory=list)  # the branches that this playout has taken
 
 
-def try_out(tree: Tree, table: Any, root: AnyFight, option: int, playouts: int) -> None:
-    """Play one option out from `root`, which must roll imagined dice and never the real ones."""
-    if not tree.nodes:
-        table.store(root)
+def plant(tree: Tree, table: Any, fight: AnyFight, legal: list[Action], rounds: int) -> None:
+    """Start the tree afresh at this choice. Playouts go on for so many rounds after this one."""
+    tree.root, tree.round = table.store_midway(fight), fight.round
+    tree.last_round, tree.playouts = fight.round + rounds, 0
+    tree.scores.clear()
+    tree.nodes.clear()
+    tree.branches.clear()
+    for _ in range(tree.root + 1):
         tree.nodes.append(SearchNode())
-        _expand(tree, 0, root)
+    _expand(tree, tree.root, chooser(fight).side, legal)
+    for _ in legal:
+        tree.scores.append(OptionScore())
+
+
+@out_of_line
+def try_out(tree: Tree, table: Any, like: AnyFight, option: int) -> None:
+    """Play one option out from the root, once. `like` has the dice, which must be imagining."""
     opening, score = tree.branches[option], tree.scores[option]
-    for _ in range(playouts):
-        fight = table.load(0, root)
-        tree.playouts += 1
-        score.playouts += 1
-        fight.dice.imagine(score.playouts)
-        turns = _play_out(tree, table, fight, opening.action, score)
-        for index in tree.path:
-            action, side, visits, total = tree.branches[index]
-            total += _value(fight, side, turns)
-            tree.branches[index] = Branch(action, side, visits + 1, total)
-        score.wins += fight.result == opening.side
-        score.losses += fight.result > DRAW and fight.result != opening.side
-        score.total += _value(fight, opening.side, turns)
+    fight = table.load(tree.root, like)
+    tree.playouts += 1
+    fight.dice.imagine(score.playouts)
+    weight = _play_out(tree, table, fight, opening.action)
+    for index in tree.path:
+        action, side, visits, total = tree.branches[index]
+        total += weight * worth_to(fight, side)
+        tree.branches[index] = Branch(action, side, visits + 1, total)
+    tree.scores[option] = OptionScore(
+        score.playouts + 1,
+        score.wins + (fight.result == opening.side),
+        score.losses + (fight.result > DRAW and fight.result != opening.side),
+        score.total + weight * worth_to(fight, opening.side),
+    )
 
 
-def _value(fight: AnyFight, side: int, turns: int) -> float:
-    """A playout's worth to a side: about 1 for a win, about -1 for a loss, and 0 otherwise."""
-    if fight.result <= DRAW:
-        return 0.0
-    return (1 if fight.result == side else -1) / (1 + _TURN_COST * turns)
-
-
-def _play_out(tree: Tree, table: Any, fight: AnyFight, action: Action, score: OptionScore) -> int:
-    """Take the action and play the fight to its end. Returns the turns that it took."""
+def _play_out(tree: Tree, table: Any, fight: AnyFight, action: Action) -> float:
+    """Take the action and play on. Returns how much the outcome counts: less, the later it is."""
     fight.round, turns, in_tree = tree.round, 0, True
     next_look, harm = tree.round + _QUIET_ROUNDS, _harm(fight)
     tree.path.clear()
     while True:
         act(fight, action)
-        score.actions += 1
-        if not advance(fight):
-            return turns
+        tree.actions += 1
+        if not advance(fight) or fight.round > tree.last_round:
+            return 1 / (1 + _TURN_COST * turns)
         if fight.round >= next_look:
             if harm == _harm(fight):
-                return turns
+                return 0.0
             next_look, harm = fight.round + _QUIET_ROUNDS, _harm(fight)
         me = chooser(fight)
         turns += fight.choices_made == 0
@@ -158,12 +143,11 @@ def _visit(tree: Tree, state: int) -> bool:
     return node.visits > 0 and node.playout != tree.playouts
 
 
-def _expand(tree: Tree, state: int, fight: AnyFight) -> None:
-    first, side = len(tree.branches), chooser(fight).side
-    for action in options(fight):
+def _expand(tree: Tree, state: int, side: int, legal: list[Action]) -> None:
+    first = len(tree.branches)
+    tree.nodes[state] = tree.nodes[state]._replace(first_branch=first, branches=len(legal))
+    for action in legal:
         tree.branches.append(Branch(action, side))
-    branches = len(tree.branches) - first
-    tree.nodes[state] = tree.nodes[state]._replace(first_branch=first, branches=branches)
 
 
 def _most_promising(tree: Tree, state: int, fight: AnyFight) -> int:
@@ -172,7 +156,7 @@ def _most_promising(tree: Tree, state: int, fight: AnyFight) -> int:
     Each starts with one win, and the default tactic's gets twice the bonus for exploring.
     """
     if not tree.nodes[state].branches:
-        _expand(tree, state, fight)
+        _expand(tree, state, chooser(fight).side, options(fight))
     node = tree.nodes[state]
     best, highest, bonus = _NONE, -inf, _EXPLORATION * sqrt(sqrt(node.visits))
     for index in range(node.first_branch, node.first_branch + node.branches):

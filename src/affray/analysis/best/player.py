@@ -3,7 +3,8 @@
 import threading
 from functools import cached_property
 
-from affray.analysis.best.searcher import Searcher, SearchResult
+from affray.analysis.best.halving import draw_seed, effort_now, rounds_ahead
+from affray.analysis.best.searcher import Searcher
 from affray.analysis.best.solver import SolvedGame, solve_if_small
 from affray.analysis.options import options, switch_to_best_play
 from affray.analysis.progress import Progress
@@ -14,14 +15,6 @@ from affray.engine.state import AnyFight
 from affray.engine.tactics import choose
 
 _LEEWAY = 4  # times the usual work, to solve again a fight that was small at its opening
-_FULL_EFFORT_ROUNDS = 30  # after which the search hurries, or a stalemate would take hours
-_SEEDS = 1_000_000
-
-
-def search(searcher: Searcher, fight: AnyFight, effort: int, progress: Progress) -> SearchResult:
-    """Search for the chooser's action, seeded as random tactics are, which gives no die away."""
-    effort = effort * _FULL_EFFORT_ROUNDS // max(_FULL_EFFORT_ROUNDS, fight.round)
-    return searcher.search(fight, effort, fight.dice.tactic_lot(_SEEDS), progress)
 
 
 def with_best_play(fight: AnyFight) -> AnyFight:
@@ -53,8 +46,11 @@ class BestPlayer:
             return usual
         with self._lock:
             self._progress = progress
-            solved = self._solved_choice(fight)
-            return solved or search(self._searcher, fight, self._effort, progress).best
+            return self._solved_choice(fight) or self._searched_choice(fight)
+
+    def _searched_choice(self, fight: AnyFight) -> Action:
+        effort, seed = effort_now(fight, self._effort), draw_seed(fight)
+        return self._searcher.search(fight, effort, rounds_ahead(effort), seed, self._progress).best
 
     def _solved_choice(self, fight: AnyFight) -> Action | None:
         if self._solved is None:

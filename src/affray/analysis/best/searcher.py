@@ -1,9 +1,10 @@
-"""Searching for one choice: options are tried on the same dice, and the worse half is dropped."""
+"""Searching for one choice of a fight that is being played in Python."""
 
-from math import sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from affray.analysis.best.mcts import HORIZON, ImaginedDice, OptionScore, Tree, try_out
+from affray.analysis.best.halving import Search, halve, start
+from affray.analysis.best.imagined_dice import ImaginedDice
+from affray.analysis.best.mcts import OptionScore
 from affray.analysis.imagined import imagined
 from affray.analysis.options import options
 from affray.analysis.progress import Progress
@@ -12,10 +13,8 @@ from affray.engine.actions import Action
 from affray.engine.copies import StateTable
 from affray.engine.flow import forget_scores
 from affray.engine.state import AnyFight
+from affray.engine.threats import rate_threats
 
-_HEAD_START = 0.3  # for the default tactic, in standard errors of an even fight
-_FEWEST_PASSES = 4  # over the options in a stage, so that all gain alike from the growing tree
-_AT_A_TIME = 2_000  # playouts times fighters, in one call of the kernel
 _MOST_RETRACED = 2_000  # playouts
 
 
@@ -26,68 +25,57 @@ class SearchResult(NamedTuple):
     scores: dict[Action, OptionScore]
 
 
-def _repeat_the_playouts(halted: Runner, in_python: Runner) -> None:
-    for option, playouts in (*halted.calls, halted.latest):
-        if in_python.read("tree", "playouts") < _MOST_RETRACED:
-            in_python.call(option, playouts)
+def search_a_stage(search: Search, table: Any, root: AnyFight, effort: int, rounds: int) -> None:
+    """Play the next stage of the search from `root`, which must roll imagined dice."""
+    if not search.left:
+        start(search, table, root, options(root), effort, rounds)
+    halve(search, table, root)
 
 
-_SEARCH = Routine(
-    try_out,
+def _repeat_the_stages(halted: Runner, in_python: Runner) -> None:
+    for effort, rounds in (*halted.calls, halted.latest):
+        in_python.call(min(effort, _MOST_RETRACED), rounds)
+
+
+SEARCH = Routine(
+    search_a_stage,
     purpose="for search",
-    retrace=_repeat_the_playouts,
+    retrace=_repeat_the_stages,
     cause="some play takes this fight past a limit, or past what compiled code holds",
     fix="Use smaller numbers, or other tactics than best.",
 )
 
 
 class Searcher:
-    """Searches the fights of one system, on any number of threads."""
+    """Searches the fights of one encounter, on any number of threads."""
 
-    def __init__(self, like: AnyFight, engine: Engine, progress: Progress) -> None:
-        records = Tree(0, []), StateTable(), _root_of(like, 0)
-        self._kernel = _SEARCH.compile(like.system, records, engine, progress)
+    def __init__(self, opening: AnyFight, engine: Engine, progress: Progress) -> None:
+        rated = ready_to_search(opening, 0)
+        self._threats = [me.threat_rating for me in rated.fighters]
+        records = Search(), StateTable(), rated
+        self._kernel = SEARCH.compile(opening.system, records, engine, progress)
         self.engine: Engine = "compiled" if self._kernel else "interpreted"
 
-    def search(self, fight: AnyFight, effort: int, seed: int, progress: Progress) -> SearchResult:
-        """Spend about `effort` playouts on the chooser's options."""
-        root = _root_of(fight, seed)
+    def search(
+        self, fight: AnyFight, effort: int, rounds: int, seed: int, progress: Progress
+    ) -> SearchResult:
+        """Spend about `effort` playouts, of so many rounds, on the chooser's options."""
+        root = imagined(fight, ImaginedDice())
+        for me, threat in zip(root.fighters, self._threats, strict=True):
+            me.threat_rating = threat
+        forget_scores(root)
+        root.dice.start_imagining(seed)  # type: ignore[attr-defined]
+        runner = Runner(SEARCH, self._kernel, lambda: (Search(), StateTable(), root))
         legal = options(root)
-
-        def new_records() -> tuple[object, ...]:
-            return Tree(root.round, [OptionScore() for _ in legal]), StateTable(), root
-
-        runner = Runner(_SEARCH, self._kernel, new_records)
-        return _halve(runner, legal, len(root.fighters), effort, progress)
-
-
-def _root_of(fight: AnyFight, seed: int) -> AnyFight:
-    """A copy with dice of its own, so that the search cannot see the real ones to come."""
-    root = imagined(fight, ImaginedDice.seeded(seed), fight.round + HORIZON)
-    forget_scores(root)
-    return root
+        while not runner.calls or runner.read("search", "stages"):
+            runner.call(effort, rounds)
+            progress.searched(runner.read("search", "tree", "playouts"), effort)
+        scores = dict(zip(legal, runner.read("search", "tree", "scores"), strict=True))
+        return SearchResult(legal[runner.read("search", "left")[0]], scores)
 
 
-def _halve(
-    runner: Runner, legal: list[Action], fighters: int, effort: int, progress: Progress
-) -> SearchResult:
-    """Drop the worse half of the options, stage by stage.
-
-    Each stage gets an equal share of the effort, and every option at least one playout.
-    """
-    left, spent = list(range(len(legal))), 0
-    for stages in range(max(1, (len(legal) - 1).bit_length()), 0, -1):
-        each = max(1 if spent == 0 else 0, (effort - spent) // (stages * len(left)))
-        portion = max(1, min(-(-each // _FEWEST_PASSES), _AT_A_TIME // fighters))
-        for done in range(0, each, portion):
-            for option in left:
-                runner.call(option, min(portion, each - done))
-            progress.searched(spent + done * len(left), effort)
-        spent, scores = spent + each * len(left), runner.read("tree", "scores")
-        left.sort(key=lambda option: (-_rating(scores[option], option == 0), option))
-        del left[max(2, (len(left) + 1) // 2) :]
-    return SearchResult(legal[left[0]], dict(zip(legal, scores, strict=True)))
-
-
-def _rating(score: OptionScore, is_usual: bool) -> float:
-    return score.total / score.playouts + is_usual * _HEAD_START / sqrt(score.playouts)
+def ready_to_search(opening: AnyFight, seed: int) -> AnyFight:
+    """A copy with dice that can be put aside, and with what `worth_to` needs of each fighter."""
+    fight = imagined(opening, ImaginedDice.seeded(seed))
+    rate_threats(fight)
+    return fight

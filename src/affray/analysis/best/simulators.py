@@ -1,16 +1,17 @@
 """Playing numbered fights in which some fighters play their best."""
 
-from affray.analysis.best.player import search
-from affray.analysis.best.searcher import Searcher
+from affray.analysis.best.halving import Search
+from affray.analysis.best.searched_fights import play_searched
+from affray.analysis.best.searcher import SEARCH, ready_to_search
 from affray.analysis.best.solver import SolvedGame
-from affray.analysis.options import options
-from affray.analysis.progress import Progress
-from affray.analysis.runner import Engine
-from affray.analysis.simulate.simulator import Simulator
-from affray.analysis.simulate.tally import Tally, count_fight
-from affray.engine.flow import act, advance, begin, chooser
+from affray.analysis.problem import Problem
+from affray.analysis.runner import Runner
+from affray.analysis.simulate.simulator import Kernels, Simulator
+from affray.analysis.simulate.tally import Tally
+from affray.engine.copies import StateTable, clone
 from affray.engine.state import AnyFight
-from affray.engine.tactics import choose
+
+_MOST_RETRACED = 30  # playouts a choice, as Python plays a whole fight of them
 
 
 class SolvedSimulator(Simulator):
@@ -25,32 +26,27 @@ class SolvedSimulator(Simulator):
         return self._solved.play(fights)
 
 
+def _search_the_halted_fight(halted: Runner, in_python: Runner) -> None:
+    effort, first, _ = halted.latest
+    in_python.call(min(effort, _MOST_RETRACED), first + halted.read("tally", "fights"), 1)
+
+
 class SearchSimulator(Simulator):
     """Plays with a search at each choice of a fighter who plays their best."""
 
     budget_factor = 10
+    routine = SEARCH._replace(
+        function=play_searched, purpose="for searched fights", retrace=_search_the_halted_fight
+    )
 
-    def __init__(
-        self, opening: AnyFight, seed: int, engine: Engine, progress: Progress, effort: int
-    ) -> None:
-        super().__init__(opening, seed, "interpreted")
-        self._searcher, self.effort = Searcher(opening, engine, progress), effort
-        self.engine, self.is_threaded = self._searcher.engine, self._searcher.engine == "compiled"
+    def __init__(self, problem: Problem, kernels: Kernels | None = None) -> None:
+        opening, method = problem.opening, problem.method
+        self.effort = method.effort or opening.rules.effort
+        self._root = ready_to_search(opening, method.seed)
+        super().__init__(opening, method.seed, method.engine, problem.progress, kernels)
 
-    def play(self, fights: range) -> Tally:
-        """The tally counts the searches' imagined actions too, because they are the work."""
-        tally = self.blank()
-        for number in fights:
-            fight, actions = self.opening.restore(), 0
-            fight.dice.start_fight(number)  # type: ignore[attr-defined]
-            begin(fight)
-            while advance(fight):
-                if chooser(fight).tactics.best and len(options(fight)) > 1:
-                    action, scores = search(self._searcher, fight, self.effort, Progress())
-                    actions += sum(score.actions for score in scores.values())
-                else:
-                    action = choose(fight)
-                act(fight, action)
-                actions += 1
-            count_fight(tally, fight, number, actions)
-        return tally
+    def _arguments(self, fights: range) -> tuple[int, ...]:
+        return self.effort, *super()._arguments(fights)
+
+    def _new_records(self) -> tuple[object, ...]:
+        return Search(), StateTable(), clone(self._root), self.blank()

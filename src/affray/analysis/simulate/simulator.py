@@ -40,6 +40,7 @@ class Simulator:
     """Plays the numbered fights of one opening and one seed, from any number of threads."""
 
     budget_factor = 1  # times the usual work, when no number of fights is asked for
+    routine = SIMULATION
 
     def __init__(
         self,
@@ -55,10 +56,10 @@ class Simulator:
         self.opening = Checkpoint(simplified(imagined(opening, FastDice.seeded(seed))))
         system, kernels = opening.system, {} if kernels is None else kernels
         self.slowness = system.slowness
-        key = system, type(opening.ground), engine
+        key = system, type(opening.ground), engine, self.routine
         if key not in kernels:
             records = self._new_records()
-            kernels[key] = SIMULATION.compile(system, records, engine, progress or Progress())
+            kernels[key] = self.routine.compile(system, records, engine, progress or Progress())
         self._kernel = kernels[key]
         self._per_thread = threading.local()
         self.engine: Engine = "compiled" if self._kernel else "interpreted"
@@ -70,10 +71,10 @@ class Simulator:
 
     def play(self, fights: range) -> Tally:
         if not hasattr(self._per_thread, "runner"):
-            self._per_thread.runner = Runner(SIMULATION, self._kernel, self._new_records)
+            self._per_thread.runner = Runner(self.routine, self._kernel, self._new_records)
         runner: Runner = self._per_thread.runner
         runner.reset("tally")
-        runner.call(fights.start, len(fights), lasting=False)
+        runner.call(*self._arguments(fights), lasting=False)
         tally: Tally = runner.read("tally")
         return tally
 
@@ -93,6 +94,9 @@ class Simulator:
             yield from (future.result() for future in under_way)
         finally:
             threads.stop()
+
+    def _arguments(self, fights: range) -> tuple[int, ...]:
+        return fights.start, len(fights)
 
     def _new_records(self) -> tuple[object, ...]:
         return self.opening, self.blank()

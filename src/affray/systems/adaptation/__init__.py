@@ -10,7 +10,7 @@ from affray.systems.adaptation.reference import RULES
 from affray.systems.adaptation.settings import STUNNED, Settings
 from affray.systems.adaptation.sheet import Check, Sheet, Stat
 from affray.systems.adaptation.state import Roll
-from affray.systems.adaptation.tactic import tactic
+from affray.systems.adaptation.tactic import harm_a_round, tactic
 
 SYSTEM = System(
     name="adaptation",
@@ -39,6 +39,7 @@ SYSTEM = System(
     target_refusal=rules.target_refusal,
     apply=rules.apply,
     tactic=tactic,
+    harm=harm_a_round,
     remarks=castings.remarks,
     check=Check,
     roll_check=pools.roll_check,

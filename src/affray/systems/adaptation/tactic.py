@@ -45,6 +45,12 @@ def tactic(fight: Fight, me: Fighter) -> Action:
     return _closing_in(fight, me, plan) if me.sheet.movement else plan.action
 
 
+def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
+    """What the best move would do to the target, as often as a round allows, in tenths."""
+    best = max((_move_worth(fight, me, move, target) for move in me.sheet.moves), default=0)
+    return best * fight.rules.round_steps // me.speed
+
+
 @out_of_line
 def _closing_in(fight: Fight, me: Fighter, plan: Candidate) -> Action:
     """Walk up to the nearest enemy instead, for a move that is worth twice the plan."""

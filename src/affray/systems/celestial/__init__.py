@@ -11,7 +11,7 @@ from affray.systems.celestial.reference import RULES
 from affray.systems.celestial.settings import BLEEDING, STANCE, Settings
 from affray.systems.celestial.sheet import POOLS, Sheet, Stat
 from affray.systems.celestial.state import Fight, Roll
-from affray.systems.celestial.tactic import tactic
+from affray.systems.celestial.tactic import harm_a_round, tactic
 
 SYSTEM = System(
     name="celestial",
@@ -39,6 +39,7 @@ SYSTEM = System(
     target_refusal=rules.target_refusal,
     apply=rules.apply,
     tactic=tactic,
+    harm=harm_a_round,
     remarks=rules.remarks,
     cost=rules.cost,
     doubts=doubts,

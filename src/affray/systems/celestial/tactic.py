@@ -2,6 +2,7 @@
 
 from affray.compiler_hints import out_of_line
 from affray.engine import (
+    ANYWHERE,
     NOBODY,
     Action,
     Aim,
@@ -36,7 +37,7 @@ from affray.systems.celestial.rules import (
     times_apl,
     weapon_numbers,
 )
-from affray.systems.celestial.sheet import Power
+from affray.systems.celestial.sheet import Power, Stat
 from affray.systems.celestial.state import Fight, Fighter
 from affray.systems.celestial.striking import absorbed_by, apl, least_to_hit, passive_defense
 
@@ -47,6 +48,12 @@ MOST_FREE_ACTIONS = 20  # in a turn, so that what costs nothing is not repeated 
 def tactic(fight: Fight, me: Fighter) -> Action:
     plan = better(best_plan(fight, me, _plan), _tend(fight, me))
     return plan.action if plan.worth > 0 else _without_an_attack(fight, me)
+
+
+def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
+    """What a whole turn's AP would do to the target, in tenths."""
+    ap = me.stats[Stat.AP]
+    return max(_best_use(fight, me, it, ap, ANYWHERE, target.id).worth for it in weapon_numbers(me))
 
 
 @out_of_line

@@ -12,6 +12,7 @@ from affray.systems.micle.settings import Settings
 from affray.systems.micle.sheet import Drain, Sheet, Stat
 from affray.systems.micle.state import Fight, Roll
 from affray.systems.micle.tactic.answers import settle
+from affray.systems.micle.tactic.attacks import harm_a_round
 from affray.systems.micle.tactic.turn import tactic
 
 SYSTEM = System(
@@ -42,6 +43,7 @@ SYSTEM = System(
     area=rules.area,
     apply=rules.apply,
     tactic=tactic,
+    harm=harm_a_round,
     settle=settle,
     tick_reduction=tick_reduction,
     remarks=rules.remarks,

@@ -10,7 +10,7 @@ from affray.systems.realms.reference import RULES
 from affray.systems.realms.settings import Settings
 from affray.systems.realms.sheet import Negotiation, Sheet
 from affray.systems.realms.state import Fight, Roll
-from affray.systems.realms.tactic import settle, tactic
+from affray.systems.realms.tactic import harm_a_round, settle, tactic
 from affray.systems.realms.terms import Resource, Stat
 
 SYSTEM = System(
@@ -43,6 +43,7 @@ SYSTEM = System(
     target_refusal=rules.target_refusal,
     apply=acting.apply,
     tactic=tactic,
+    harm=harm_a_round,
     settle=settle,
     remarks=rounds.remarks,
     cost=rules.cost,

@@ -49,6 +49,17 @@ def _closing_in(fight: Fight, me: Fighter, plan: Candidate) -> Action:
     return plan.action
 
 
+def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
+    """What all of a round's slots would do to the target with the best blow, in tenths."""
+    blows = [Blow(Kind.WEAPON, me.id, target.id)]
+    blows += [Blow(Kind.BANTER, me.id, target.id)] * me.kit.can_banter
+    for item, spell in enumerate(me.sheet.spells):
+        if spell.hurts and knows(me, spell) and spell.mana <= me.pools[Resource.MANA].left:
+            blows.append(Blow(Kind.SPELL, me.id, target.id, item, spell.mana))
+    best = max(_blow_worth(fight, me, blow, _harm(fight, blow)) for blow in blows)
+    return best * me.pools[Resource.SLOTS].size
+
+
 def settle(fight: Fight, target: Fighter) -> None:
     """Answer a waiting hit as the target would, and land a group battle's totals."""
     if fight.to_parry:

@@ -4,6 +4,7 @@ from affray.compiler_hints import out_of_line
 from affray.dice.formula.evaluator import value_of
 from affray.engine import NOBODY, Action, Aim, approach, count_effects, in_reach, nearest_enemy
 from affray.engine.legality import wrong_side
+from affray.engine.tactics import focus_of
 from affray.systems.custom.language.book import NONE, Procedure, StepKind, Targeting
 from affray.systems.custom.language.declaration import Whom
 from affray.systems.custom.runtime.evaluator import (
@@ -116,7 +117,8 @@ def _pick(reader: Reader, targeting: Targeting) -> Action:
     me, best, lowest = reader.me, NOBODY, 0
     for other in reader.fight.fighters:
         if other.takes_part and not cannot_pick(reader, targeting, other):
-            rank, is_wanted = _rank(me, other), targeting.whom != Whom.ALL or other.side != me.side
+            rank = _rank(reader.fight, me, other)
+            is_wanted = targeting.whom != Whom.ALL or other.side != me.side
             if targeting.worth != NONE:
                 rank = -value_of(toward(reader, other), targeting.worth)
                 is_wanted = rank < 0
@@ -142,6 +144,9 @@ def _first_that_makes_sense(fight: Fight, me: Fighter) -> Action:
                     if cell := _best_cell(own, procedure):
                         return Action(FIRST_PROCEDURE + which, item, me.id, cell)
                 target = _target(own, procedure)
+                if target != NOBODY and me.tactics.focuses and procedure.aim == Aim.ENEMY:
+                    if (chase := _chase(own, procedure, target)).verb != END:
+                        return chase
                 if target != NOBODY:
                     target = NOBODY if procedure.aim == Aim.NONE else target
                     return Action(FIRST_PROCEDURE + which, item, target)
@@ -150,6 +155,14 @@ def _first_that_makes_sense(fight: Fight, me: Fighter) -> Action:
                 if step.verb != END and own_amount(fight, me, book.move_cost) <= 0:
                     return step
     return step
+
+
+@out_of_line
+def _chase(own: Reader, procedure: Procedure, target: int) -> Action:
+    """The move toward the enemy whom the fighter is to go for, if that is not the target."""
+    is_another = focus_of(own.fight, own.me) not in (NOBODY, target)
+    can_move = is_another and has_a_move(own.fight, own.me)
+    return _step_into_reach(own, procedure) if can_move else Action(END)
 
 
 @out_of_line
@@ -167,8 +180,10 @@ def _best_cell(own: Reader, procedure: Procedure) -> int:
     return int(fight.ground.best_placing(fight, me, area_of(own, targeting), worths).cell)
 
 
-def _rank(me: Fighter, other: Fighter) -> int:
-    """The lowest is the weakest enemy, or the most hurt ally."""
+def _rank(fight: Fight, me: Fighter, other: Fighter) -> int:
+    """The lowest is the enemy to go for or else the weakest, or the most hurt ally."""
+    if other.id == focus_of(fight, me):
+        return -1
     if other.side == me.side:
         return 1000 * other.health // other.max_health
     return _DOWN_ENEMIES_LAST if other.is_down else other.health
@@ -178,7 +193,7 @@ def _target(own: Reader, procedure: Procedure) -> int:
     """The usual target among those on whom a procedure makes sense, or NOBODY."""
     best, lowest = NOBODY, 0
     for other in own.fight.fighters:
-        rank = _rank(own.me, other)
+        rank = _rank(own.fight, own.me, other)
         if other.takes_part and (best == NOBODY or rank < lowest):
             reader = reading(own.fight, own.me, other, own.item)
             if _may_choose(reader, procedure) and _makes_sense(reader, procedure):
@@ -225,9 +240,10 @@ def _makes_sense(reader: Reader, procedure: Procedure) -> bool:
 
 @out_of_line
 def _step_into_reach(own: Reader, procedure: Procedure) -> Action:
-    """A move toward the nearest enemy, no nearer than the action needs. END if none helps."""
+    """A move toward the enemy to go for or else the nearest, as far as the action needs; or END."""
     fight, me, targeting = own.fight, own.me, procedure.targeting
-    nearest = nearest_enemy(fight, me)
+    focus = focus_of(fight, me)
+    nearest = nearest_enemy(fight, me) if focus == NOBODY else focus
     reaches_all = targeting.reach == NONE and not fight.ground.is_a_map
     if reaches_all or targeting.whom in (Whom.ALLY, Whom.SELF, Whom.ALLIES) or nearest == NOBODY:
         return Action(END)

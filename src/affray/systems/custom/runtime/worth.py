@@ -7,6 +7,7 @@ from affray.dice.formula.evaluator import value_of
 from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, gap_to, in_reach
 from affray.engine.legality import wrong_side
 from affray.engine.space.ground import Approach, Placing
+from affray.engine.tactics import focus_of
 from affray.systems.custom.language.book import NONE, Procedure
 from affray.systems.custom.language.declaration import Whom
 from affray.systems.custom.runtime.evaluator import (
@@ -30,6 +31,7 @@ from affray.systems.custom.runtime.targets import (
 )
 
 MOST_CHOICES = 20  # of a turn, so that an action that costs nothing is not repeated for ever
+_FOCUS_FACTOR = 3  # times the worth, against the enemy whom a fighter's tactics say to go for
 
 
 def as_a_move(fight: Fight, me: Fighter, step: Approach) -> Action:
@@ -101,7 +103,8 @@ def _best_use(own: Reader, which: int, this_turn: bool, best: _Choice) -> _Choic
                 best = _Choice(_aimed(own, which, target), worth + once, 0)
     # Where walking off can cost a blow, nobody leaves one enemy just to do the same to another.
     is_one_blow = procedure.aim == Aim.ENEMY and procedure.targeting.is_single
-    if not (can_stay and is_one_blow and fight.rules.book.sequences.walk != NONE):
+    stays = can_stay and is_one_blow and fight.rules.book.sequences.walk != NONE
+    if not stays or focus_of(fight, me) != NOBODY:
         can_move = procedure.targeting.whom != Whom.SELF and has_a_move(fight, me)
         for target in fight.fighters:
             if _can_be_meant(me, target, procedure) and not _is_near(
@@ -221,4 +224,5 @@ def _worth_for_one(reader: Reader, procedure: Procedure) -> int:
     is_wanted = falls_on(reader, procedure.targeting) and holds(reader, procedure.use_if)
     if is_wanted and procedure.targeting.is_chosen and reader.fight.rules.book.limits_targets:
         is_wanted = not ruled_out(reader)
-    return value_of(reader, procedure.targeting.worth) if is_wanted else 0
+    worth = value_of(reader, procedure.targeting.worth) if is_wanted else 0
+    return _FOCUS_FACTOR * worth if reader.target.id == focus_of(reader.fight, reader.me) else worth

@@ -1,7 +1,7 @@
 """What each attack is worth, and whom to make it on."""
 
 from affray.compiler_hints import out_of_line
-from affray.engine import NOBODY, Action, Aim, usual_target
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, usual_target
 from affray.engine.tactic_scores import HOPELESS, TENTHS, Candidate, better, effect_worth
 from affray.engine.tactics import could_reach
 from affray.systems.micle.answering import after_dodge, dodge_die, reduction_of
@@ -138,3 +138,8 @@ def health_left(fight: Fight, me: Fighter) -> int:
     for dodges_made, attack in enumerate(me.waiting):
         left -= mean_damage(fight.rules, attack, me, dodges_made)
     return left
+
+
+def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
+    """The mean damage of a turn's best attacks on the target, in tenths."""
+    return best_attack(fight, me, ANYWHERE, target.id).worth * me.stats[Stat.ATTACKS]
