@@ -31,6 +31,9 @@ class Pool:
         self.left, self.owed = self.size, 0
 
 
+TENTHS = 10  # default tactics count in tenths of a point of health
+
+
 @dataclass(frozen=True)
 class Threat:
     """How a fighter looks to their enemies as a fight opens, in tenths of health a round."""

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from affray.dice.sheet_dice import Dice
 from affray.engine.actions import NOBODY, Action, Aim
 from affray.engine.effects import count_effects
-from affray.engine.fighter import Fighter
+from affray.engine.fighter import TENTHS, Fighter
 from affray.engine.sheet import ANYWHERE, Bearer, Effect
 from affray.engine.state import AnyFight
-from affray.engine.tactics import usual_target
+from affray.engine.tactics import focus_of, nearest_enemy, usual_target
+from affray.engine.teamwork import is_a_team_fight, is_saved_by
 
-TENTHS = 10
 HOPELESS = 1  # the worth of a harmless attack: it beats waiting, as it shows why a fight is stuck
 _HORIZON = 4  # turns further off than this may never come
 
@@ -29,18 +29,31 @@ def better(best: Candidate, other: Candidate) -> Candidate:
 
 
 def best_plan(
-    fight: AnyFight, me: Fighter, plan: Callable[[Any, Any, int], Candidate]
+    fight: AnyFight, me: Fighter, plan: Callable[[Any, Any, int], Candidate], focus: int = NOBODY
 ) -> Candidate:
-    """Plan against the usual target or, if they cannot be harmed, against whoever can.
+    """Plan against the `focus` or the usual target or, if that does no harm, against anyone.
 
     `plan` takes the fight, the fighter, and the id of the enemy to focus on or NOBODY.
     """
-    best = plan(fight, me, NOBODY)
+    best = plan(fight, me, focus)
     if best.worth <= HOPELESS:
         for other in fight.fighters:
             if me.can_fight(other):
                 best = better(best, plan(fight, me, other.id))
     return best
+
+
+def enemy_to_walk_to(fight: AnyFight, me: Fighter, plan: Candidate) -> tuple[Any, int]:
+    """Whom to walk up to, where that takes a turn, and what a blow there must be worth to do so.
+
+    It is the nearest enemy, and twice the plan. One whom the tactics name is worth any walk.
+    """
+    focus = focus_of(fight, me)
+    if focus == NOBODY:
+        return fight.fighters[nearest_enemy(fight, me)], 2 * plan.worth
+    target = me if plan.action.target == NOBODY else fight.fighters[plan.action.target]
+    is_another = target.side != me.side and target.id != focus
+    return fight.fighters[focus], 0 if is_another else 2 * plan.worth
 
 
 def weakest_enemy(fight: AnyFight, me: Fighter, focus: int = NOBODY) -> int:
@@ -58,14 +71,17 @@ def mean_tenths(dice: Dice) -> int:
     return int(dice.mean * TENTHS)
 
 
-def healing_worth(target: Fighter, amount: int) -> int:
+def healing_worth(fight: AnyFight, target: Fighter, amount: int) -> int:
     """What healing by so many tenths is worth.
 
-    It is nothing until the target is down to half, as the turn is better spent attacking.
+    It is nothing until the target is down to half, as the turn is better spent attacking. If it
+    keeps a member of a team on their feet, it is worth their next turn too.
     """
     if 2 * target.health > target.max_health:
         return 0
-    return min(amount, (target.max_health - target.health) * TENTHS)
+    amount = min(amount, (target.max_health - target.health) * TENTHS)
+    saves = is_a_team_fight(fight) and is_saved_by(fight, target, amount)
+    return amount + saves * target.threat_rating.deals
 
 
 def turns_ahead(effect: Effect) -> int:
@@ -102,5 +118,9 @@ def effect_worth(
             once += amount
     for roll in effect.rolls:
         each_turn += roll.amount * TENTHS
-    good = each_turn * turns + once + healing_worth(bearer, max(0, effect.tick) * TENTHS * turns)
+    good = (
+        each_turn * turns
+        + once
+        + healing_worth(fight, bearer, max(0, effect.tick) * TENTHS * turns)
+    )
     return good if bearer.side == me.side else -good

@@ -6,11 +6,10 @@ from statistics import mean
 from affray.dice.sources import FastDice
 from affray.engine.actions import Tactics
 from affray.engine.copies import clone
-from affray.engine.fighter import UNRATED, Fighter, Threat
+from affray.engine.fighter import TENTHS, UNRATED, Fighter, Threat
 from affray.engine.flow import act, advance, begin, chooser
 from affray.engine.space.line import LINE
 from affray.engine.state import AnyFight
-from affray.engine.tactic_scores import TENTHS
 from affray.engine.tactics import default_choice
 
 _MOST_SAMPLED = 4  # enemies for each fighter, so that a crowd takes no longer a head

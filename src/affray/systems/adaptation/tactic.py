@@ -1,27 +1,20 @@
 """How a sensible person plays: the move that does the most harm, unless a casting does more."""
 
 from affray.compiler_hints import out_of_line
-from affray.engine import (
-    ANYWHERE,
-    NOBODY,
-    Action,
-    Aim,
-    Scoring,
-    approach,
-    nearest_enemy,
-    usual_target,
-)
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, Scoring, approach
+from affray.engine.fighter import TENTHS
 from affray.engine.tactic_scores import (
     HOPELESS,
-    TENTHS,
     Candidate,
     aimed,
     best_plan,
     better,
     effect_worth,
+    enemy_to_walk_to,
     healing_worth,
     weakest_enemy,
 )
+from affray.engine.teamwork import best_target
 from affray.systems.adaptation.castings import falls_on, period_of
 from affray.systems.adaptation.commands import Verb
 from affray.systems.adaptation.pools import (
@@ -46,16 +39,20 @@ def tactic(fight: Fight, me: Fighter) -> Action:
 
 
 def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
-    """What the best move would do to the target, as often as a round allows, in tenths."""
-    best = max((_move_worth(fight, me, move, target) for move in me.sheet.moves), default=0)
-    return best * fight.rules.round_steps // me.speed
+    """What the best move or casting would do to the target in a round, in tenths."""
+    worths = [_move_worth(fight, me, move, target) for move in me.sheet.moves]
+    turn = max([*worths, TENTHS // 2])
+    worths += [
+        _casting_worth(fight, me, it, target.id, turn) for it in me.sheet.castings if it.is_hostile
+    ]
+    return max(worths, default=0) * fight.rules.round_steps // me.speed
 
 
 @out_of_line
 def _closing_in(fight: Fight, me: Fighter, plan: Candidate) -> Action:
     """Walk up to the nearest enemy instead, for a move that is worth twice the plan."""
-    foe, reach, most = fight.fighters[nearest_enemy(fight, me)], ANYWHERE, 2 * plan.worth
-    is_worth_it = plan.action.verb == Verb.WAIT
+    foe, most = enemy_to_walk_to(fight, me, plan)
+    reach, is_worth_it = ANYWHERE, plan.action.verb == Verb.WAIT
     for move in me.sheet.moves:
         worth = _move_worth(fight, me, move, foe)
         if worth > most:
@@ -73,14 +70,14 @@ def _closing_in(fight: Fight, me: Fighter, plan: Candidate) -> Action:
 def _plan(fight: Fight, me: Fighter, focus: int) -> Candidate:
     best = Candidate(Action(Verb.WAIT), 0)
     for item, move in enumerate(me.sheet.moves):
-        target = usual_target(fight, me, Aim.ENEMY, move.reach, focus)
+        target = best_target(fight, me, Aim.ENEMY, move.reach, focus)
         if target != NOBODY:
             worth = _move_worth(fight, me, move, fight.fighters[target])
             best = better(best, Candidate(Action(Verb.USE, item, target), worth))
     turn_worth = max(best.worth, TENTHS // 2)
     for item, casting in enumerate(me.sheet.castings):
         action = Action(Verb.CAST, item)
-        target = usual_target(fight, me, casting.aim, casting.reach, focus)
+        target = best_target(fight, me, casting.aim, casting.reach, focus)
         if target != NOBODY and not refusal(fight, me, action):
             worth = _casting_worth(fight, me, casting, target, turn_worth)
             best = better(best, Candidate(aimed(action, casting.aim, target), worth))
@@ -135,7 +132,7 @@ def _casting_worth(fight: Fight, me: Fighter, casting: Casting, target: int, tur
             harm += _mean_levels(rules, casting.damage.value(me.stats) * TENTHS, other)
         harm = min(harm * pulses, other.health * TENTHS)
         if casting.heals:
-            harm -= healing_worth(other, casting.heal.value(me.stats) * TENTHS * pulses)
+            harm -= healing_worth(fight, other, casting.heal.value(me.stats) * TENTHS * pulses)
         worth += harm if casting.is_hostile else -harm
         worth += effect_worth(fight, casting.effect, me, other, turn, DIFFICULTIES) // 4
     # It pays only later, so it is worth less the nearer that either side is to falling.

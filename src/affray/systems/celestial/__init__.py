@@ -11,7 +11,8 @@ from affray.systems.celestial.reference import RULES
 from affray.systems.celestial.settings import BLEEDING, STANCE, Settings
 from affray.systems.celestial.sheet import POOLS, Sheet, Stat
 from affray.systems.celestial.state import Fight, Roll
-from affray.systems.celestial.tactic import harm_a_round, tactic
+from affray.systems.celestial.tactic.actions import harm_a_round
+from affray.systems.celestial.tactic.turn import tactic
 
 SYSTEM = System(
     name="celestial",

@@ -1,18 +1,20 @@
 """How a sensible person plays: the most harm for each slot, healing when it is needed."""
 
 from affray.compiler_hints import out_of_line
-from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, nearest_enemy, usual_target
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, in_reach
+from affray.engine.fighter import TENTHS
 from affray.engine.tactic_scores import (
     HOPELESS,
-    TENTHS,
     Candidate,
     aimed,
     best_plan,
     better,
     effect_worth,
+    enemy_to_walk_to,
     healing_worth,
     mean_tenths,
 )
+from affray.engine.teamwork import best_target, is_a_team_fight
 from affray.systems.realms import models
 from affray.systems.realms.acting import apply, falls_on
 from affray.systems.realms.blows import avoider, dam_bonus, dice_of, hitter, multiplier_of
@@ -20,13 +22,14 @@ from affray.systems.realms.character import has_skill, in_battle, knows
 from affray.systems.realms.commands import Verb
 from affray.systems.realms.models.multiplicative import scales_with_mana
 from affray.systems.realms.rounds import end_round
-from affray.systems.realms.rules import aim, extra_slots, reach_of, refusal, setup_time
+from affray.systems.realms.rules import aim, covers_area, extra_slots, reach_of, refusal, setup_time
 from affray.systems.realms.settings import GroupDefense, Model
 from affray.systems.realms.state import Blow, Fight, Fighter, Kind
 from affray.systems.realms.sums import defence_total, offence_total
-from affray.systems.realms.terms import Resource, Score, SkillName
+from affray.systems.realms.terms import Resource, Score, SkillName, Stat
 
 _PERCENT = 100
+_SPREAD_WORTH = 75  # percent, for harm to others than the target: focused harm fells a foe sooner
 _DECIDER_GAIN = 4  # advantage adds about one part in this many to a blow
 
 
@@ -40,9 +43,9 @@ def tactic(fight: Fight, me: Fighter) -> Action:
 @out_of_line
 def _closing_in(fight: Fight, me: Fighter, plan: Candidate) -> Action:
     """Walk up to the nearest enemy instead, if a blow there is worth twice the plan."""
-    foe, attack = fight.fighters[nearest_enemy(fight, me)], Action(Verb.ATTACK)
+    (foe, least), attack = enemy_to_walk_to(fight, me, plan), Action(Verb.ATTACK)
     worth = _weigh(fight, me, attack, Blow(Kind.WEAPON, me.id, foe.id)).worth
-    if worth > 2 * plan.worth or plan.action.verb == Verb.PASS:
+    if worth > least or plan.action.verb == Verb.PASS:
         step = approach(fight, me, foe, reach_of(me, attack), me.sheet.movement)
         if step.length:
             return step.by(Action(Verb.MOVE))
@@ -72,7 +75,7 @@ def settle(fight: Fight, target: Fighter) -> None:
 def _plan(fight: Fight, me: Fighter, focus: int) -> Candidate:
     """The best action, by its worth for each slot that it takes."""
     best = Candidate(Action(Verb.PASS), 0)
-    near = usual_target(fight, me, Aim.ENEMY, reach_of(me, Action(Verb.ATTACK)), focus)
+    near = best_target(fight, me, Aim.ENEMY, reach_of(me, Action(Verb.ATTACK)), focus)
     if near != NOBODY:
         swing = Blow(Kind.WEAPON, me.id, near, surprise=me.has_surprise)
         best = better(best, _weigh(fight, me, Action(Verb.ATTACK), swing))
@@ -80,7 +83,7 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Candidate:
             force = Action(Verb.USE, SkillName.FORCE)
             forced = _weigh(fight, me, force, swing._replace(force=True))
             best = forced if forced.worth >= max(best.worth, HOPELESS + 1) else best
-    in_sight = usual_target(fight, me, Aim.ENEMY, ANYWHERE, focus) if me.kit.can_banter else NOBODY
+    in_sight = best_target(fight, me, Aim.ENEMY, ANYWHERE, focus) if me.kit.can_banter else NOBODY
     if in_sight != NOBODY:
         words = Blow(Kind.BANTER, me.id, in_sight, surprise=me.has_surprise)
         best = better(best, _weigh(fight, me, Action(Verb.BANTER), words))
@@ -151,8 +154,12 @@ def _blow_worth(fight: Fight, me: Fighter, blow: Blow, harm: int) -> int:
 
 
 def _for_each_slot(fight: Fight, me: Fighter, action: Action, worth: int) -> int:
-    if setup_time(fight.rules, me, action):
-        worth //= 2  # it may be interrupted
+    if setup_time(fight.rules, me, action):  # it may be interrupted
+        chance = _PERCENT // 2
+        if is_a_team_fight(fight) and aim(me, action) == Aim.ENEMY:
+            watcher = fight.fighters[action.target]
+            chance = _chance_above(me.stats[Stat.PER], 0, watcher.stats[Stat.PER])
+        worth = worth * chance // _PERCENT
     return worth // (1 + extra_slots(fight.rules, me, action))
 
 
@@ -162,17 +169,19 @@ def _weigh(fight: Fight, me: Fighter, action: Action, blow: Blow) -> Candidate:
         return Candidate(action, 0)
     worth = _blow_worth(fight, me, blow, _harm(fight, blow))
     least = HOPELESS + 1 if worth else HOPELESS
-    worth = max(least, _for_each_slot(fight, me, action, worth))
-    return Candidate(action._replace(target=blow.target), worth)
+    action = action._replace(target=blow.target)
+    return Candidate(action, max(least, _for_each_slot(fight, me, action, worth)))
 
 
 def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: int) -> Candidate:
     rules, spell, action = fight.rules, me.sheet.spells[item], Action(Verb.CAST, item)
     whom = aim(me, action)
-    target = usual_target(fight, me, whom, spell.reach, focus)
+    target = best_target(fight, me, whom, spell.reach, focus)
     if target == NOBODY or refusal(fight, me, action):
         return Candidate(action, 0)
     action, mana = aimed(action, whom, target), spell.mana
+    if spell.setup and whom == Aim.ENEMY and covers_area(me, spell):
+        action = action._replace(target=_least_watchful(fight, me, spell.reach))
     if spell.hurts and scales_with_mana(rules, me):  # spread over this round's slots
         mana = max(mana, me.pools[Resource.MANA].left // (me.pools[Resource.SLOTS].left + 1))
         action = action._replace(spend=mana if mana > spell.mana else 0)
@@ -184,13 +193,23 @@ def _weigh_spell(fight: Fight, me: Fighter, item: int, focus: int, turn_worth: i
             effect = effect_worth(fight, spell.effect, me, other, turn_worth) // 2
             if spell.aim == Aim.ENEMY:
                 harm = _harm(fight, blow) if spell.hurts else 0
-                spread = 1 if other.id == target else 2  # focused harm fells a foe sooner
-                worth += _blow_worth(fight, me, blow, harm + effect) // spread
+                share = _PERCENT if other.id == target else _SPREAD_WORTH
+                worth += _blow_worth(fight, me, blow, harm + effect) * share // _PERCENT
                 continue
             roll = mean_tenths(spell.heal) // TENTHS
             amount = offence_total(models.offence(rules, me, blow, roll))
-            worth += effect + (healing_worth(other, amount * TENTHS) if spell.heals else 0)
+            worth += effect + (healing_worth(fight, other, amount * TENTHS) if spell.heals else 0)
     return Candidate(action, _for_each_slot(fight, me, action, worth))
+
+
+def _least_watchful(fight: Fight, me: Fighter, reach: int) -> int:
+    """The enemy in reach who is least likely to interrupt a spell that falls on them all."""
+    least = NOBODY
+    for other in fight.fighters:
+        if me.can_fight(other) and in_reach(me, other, reach):
+            if least == NOBODY or other.stats[Stat.PER] < fight.fighters[least].stats[Stat.PER]:
+                least = other.id
+    return least
 
 
 def _answer(fight: Fight, me: Fighter, blow: Blow) -> Action:

@@ -2,7 +2,8 @@
 
 from affray.compiler_hints import out_of_line
 from affray.engine import NOBODY, Action
-from affray.engine.tactic_scores import HOPELESS, TENTHS
+from affray.engine.fighter import TENTHS
+from affray.engine.tactic_scores import HOPELESS
 from affray.systems.micle.answering import (
     after_block,
     answer,

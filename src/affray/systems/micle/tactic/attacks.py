@@ -1,9 +1,11 @@
 """What each attack is worth, and whom to make it on."""
 
 from affray.compiler_hints import out_of_line
-from affray.engine import ANYWHERE, NOBODY, Action, Aim, usual_target
-from affray.engine.tactic_scores import HOPELESS, TENTHS, Candidate, better, effect_worth
+from affray.engine import ANYWHERE, NOBODY, Action, Aim
+from affray.engine.fighter import TENTHS
+from affray.engine.tactic_scores import HOPELESS, Candidate, better, effect_worth, turns_ahead
 from affray.engine.tactics import could_reach
+from affray.engine.teamwork import best_target, is_a_team_fight, urgency
 from affray.systems.micle.answering import after_dodge, dodge_die, reduction_of
 from affray.systems.micle.areas import is_affected
 from affray.systems.micle.attacking import blast, listed, melee, throw
@@ -15,6 +17,7 @@ from affray.systems.micle.sheet import Kind, Stat, Technique
 from affray.systems.micle.state import Attack, Fight, Fighter
 from affray.systems.micle.tactic.areas import best_placed
 
+_OVERKILL = 125  # percent of a target's health, past which more damage is worth nothing
 DRAIN_WORTH = 2  # the worth of a point of Stamina or Energy: enough to pick the cheaper of equals
 
 
@@ -70,6 +73,8 @@ def weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) ->
         projectiles, drain = technique.projectiles, technique.drain
         attack = with_roll(me, technique, (rules.technique_die + 1) // 2)
     worth = _harm(fight, me, attack, projectiles, target)
+    if is_a_team_fight(fight):  # so that a costly technique is not spent on one who is nearly out
+        worth = min(worth, max(TENTHS, health_left(fight, target)) * _OVERKILL // 100)
     return Candidate(action._replace(target=chosen), _less_drain(worth, drain))
 
 
@@ -110,26 +115,26 @@ def _less_drain(worth: int, drain: int) -> int:
 
 
 def _victim(fight: Fight, me: Fighter, reach: int, closer: int, focus: int) -> int:
-    """The weakest enemy once the waiting attacks have landed, unless those should fell them."""
-    usual = usual_target(fight, me, Aim.ENEMY, reach, focus, closer)
+    """The most urgent enemy once the waiting attacks have landed, unless those should fell them."""
+    usual = best_target(fight, me, Aim.ENEMY, reach, focus, closer)
     if usual == NOBODY or focus != NOBODY or not fight.fighters[usual].waiting:
         return usual
-    return weakest_left(fight, me, reach, closer, usual)
+    return most_urgent_left(fight, me, reach, closer, usual)
 
 
 @out_of_line
-def weakest_left(fight: Fight, me: Fighter, reach: int, closer: int, otherwise: int) -> int:
-    """The enemy in reach who should survive the waiting attacks with the least health.
+def most_urgent_left(fight: Fight, me: Fighter, reach: int, closer: int, otherwise: int) -> int:
+    """The most urgent enemy in reach, among those who should survive the waiting attacks.
 
     Whoever already has a share of the volley that is being split is passed over.
     """
-    weakest, least = otherwise, 0
+    best, most = otherwise, -1
     for other in fight.fighters:
         if me.can_fight(other) and could_reach(me, other, reach, closer):
             left = health_left(fight, other)
-            if left > 0 and other.aimed_at == 0 and (least == 0 or left < least):
-                weakest, least = other.id, left
-    return weakest
+            if left > 0 and other.aimed_at == 0 and urgency(other, left) > most:
+                best, most = other.id, urgency(other, left)
+    return best
 
 
 def health_left(fight: Fight, me: Fighter) -> int:
@@ -141,5 +146,14 @@ def health_left(fight: Fight, me: Fighter) -> int:
 
 
 def harm_a_round(fight: Fight, me: Fighter, target: Fighter) -> int:
-    """The mean damage of a turn's best attacks on the target, in tenths."""
-    return best_attack(fight, me, ANYWHERE, target.id).worth * me.stats[Stat.ATTACKS]
+    """What a turn's best attacks would do to the target, in tenths, and what a healer can undo."""
+    healing = max((_healing(me, technique) for technique in me.sheet.techniques), default=0)
+    return (
+        best_attack(fight, me, ANYWHERE, target.id).worth * me.stats[Stat.ATTACKS]
+        + healing * TENTHS
+    )
+
+
+def _healing(me: Fighter, technique: Technique) -> int:
+    effect, healing = technique.effect, technique.heal.value(me.stats)
+    return healing + (max(0, effect.tick) * turns_ahead(effect) if effect else 0)

@@ -1,9 +1,9 @@
 """What healing and effects are worth, beside the best attack."""
 
 from affray.compiler_hints import out_of_line
-from affray.engine import NOBODY, Action, Aim, usual_target
+from affray.engine import NOBODY, Action, Aim
+from affray.engine.fighter import TENTHS
 from affray.engine.tactic_scores import (
-    TENTHS,
     Candidate,
     aimed,
     better,
@@ -11,6 +11,7 @@ from affray.engine.tactic_scores import (
     healing_worth,
     weakest_enemy,
 )
+from affray.engine.teamwork import best_target
 from affray.systems.micle.areas import is_affected
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.rules import cost_refusal
@@ -51,7 +52,7 @@ def best_free_use(fight: Fight, me: Fighter) -> Candidate:
 def _weigh_support(fight: Fight, me: Fighter, item: int, closer: int, turn_worth: int) -> Candidate:
     action, technique = Action(Verb.USE, item), me.sheet.techniques[item]
     closer = closer if technique.aim == Aim.ENEMY else 0
-    target = usual_target(fight, me, technique.aim, technique.reach, NOBODY, closer)
+    target = best_target(fight, me, technique.aim, technique.reach, NOBODY, closer)
     if target == NOBODY or cost_refusal(fight, me, action):
         return Candidate(action, 0)
     if technique.area is None:
@@ -78,5 +79,5 @@ def _weigh_support(fight: Fight, me: Fighter, item: int, closer: int, turn_worth
 def _worth_to(
     fight: Fight, me: Fighter, technique: Technique, target: Fighter, turn_worth: int
 ) -> int:
-    healing = healing_worth(target, technique.heal.value(me.stats) * TENTHS)
+    healing = healing_worth(fight, target, technique.heal.value(me.stats) * TENTHS)
     return healing + effect_worth(fight, technique.effect, me, target, turn_worth)

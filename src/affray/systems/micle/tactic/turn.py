@@ -3,11 +3,13 @@
 from affray.compiler_hints import out_of_line
 from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, gap_to, nearest_enemy
 from affray.engine.tactic_scores import HOPELESS, Candidate, best_plan
+from affray.engine.teamwork import enemy_to_close_on, is_a_team_fight, urgency
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.rules import aim, is_mobile, reach_of, refusal, stride
 from affray.systems.micle.sheet import Drain, Kind, Stat
 from affray.systems.micle.state import Fight, Fighter
 from affray.systems.micle.tactic.answers import best_answer
+from affray.systems.micle.tactic.attacks import best_attack, health_left
 from affray.systems.micle.tactic.forms import drop_or_end
 from affray.systems.micle.tactic.support import best_free_use, best_use
 from affray.systems.micle.tactic.volleys import next_share, share_of
@@ -23,10 +25,28 @@ def tactic(fight: Fight, me: Fighter) -> Action:
         free = best_free_use(fight, me)
         if free.worth > 0:
             return free.action
-    action = best_plan(fight, me, _plan).action
+    focus = _enemy_to_close_on(fight, me) if is_a_team_fight(fight) else NOBODY
+    action = best_plan(fight, me, _plan, focus).action
     if action.verb == Verb.USE and me.sheet.techniques[action.item].can_split:
         return share_of(fight, me, action) if has_reason_to_split(fight, me) else action
     return drop_or_end(fight, me) if action.verb == Verb.END and me.sheet.has_free_steps else action
+
+
+@out_of_line
+def _enemy_to_close_on(fight: Fight, me: Fighter) -> int:
+    """Whom to walk toward. One who can hit anyone from where they stand needs nobody."""
+    attack = best_attack(fight, me, ANYWHERE, NOBODY).action
+    if attack.verb == Verb.END or reach_of(me, attack) >= ANYWHERE:
+        return NOBODY
+    return enemy_to_close_on(fight, me, reach_of(me, attack), _urgency)
+
+
+def _urgency(fight: Fight, me: Fighter, foe: Fighter, gap: int, side: int) -> int:
+    """The moves that come before the next attack are free. A foe who is doomed can be left."""
+    pace, left = me.stats[Stat.MOVEMENT], health_left(fight, foe)
+    moves = int(fight.used.moves < me.stats[Stat.MOVES])
+    moves += fight.used.attacks >= me.stats[Stat.ATTACKS]
+    return urgency(foe, left, side * (gap - moves * pace), pace) if left > 0 else 0
 
 
 @out_of_line
@@ -39,6 +59,11 @@ def _plan(fight: Fight, me: Fighter, focus: int) -> Candidate:
         wished = best_use(fight, me, gap, focus)
     if wished.worth > best.worth:
         step = _approach(fight, me, wished.action)
+        if focus != NOBODY and fight.used.attacks < me.stats[Stat.ATTACKS]:
+            near = best_use(fight, me, 0, NOBODY)
+            is_far = gap_to(me, foe, reach_of(me, wished.action)) > step.amount
+            if is_far and near.action.target != focus and near.worth > max(HOPELESS, best.worth):
+                return Candidate(near.action, wished.worth)  # a blow in passing
         if step.verb != Verb.END or _would_waste(fight, me, best, wished.action):
             return Candidate(step, wished.worth)
     if fight.used.attacks < me.stats[Stat.ATTACKS]:

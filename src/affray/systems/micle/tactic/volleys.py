@@ -4,7 +4,12 @@ from affray.compiler_hints import out_of_line
 from affray.engine import NOBODY, Action
 from affray.systems.micle.commands import Verb
 from affray.systems.micle.state import Fight, Fighter
-from affray.systems.micle.tactic.attacks import health_left, mean_damage, weakest_left, with_roll
+from affray.systems.micle.tactic.attacks import (
+    health_left,
+    mean_damage,
+    most_urgent_left,
+    with_roll,
+)
 from affray.systems.micle.volleys import first_in_reach
 
 
@@ -20,7 +25,7 @@ def share_of(fight: Fight, me: Fighter, action: Action) -> Action:
     if needed == unaimed:
         return action
     target.aimed_at += needed
-    another = weakest_left(fight, me, technique.reach, 0, NOBODY)
+    another = most_urgent_left(fight, me, technique.reach, 0, NOBODY)
     target.aimed_at -= needed
     return action if another == NOBODY else action._replace(amount=needed)
 
@@ -29,7 +34,7 @@ def share_of(fight: Fight, me: Fighter, action: Action) -> Action:
 def next_share(fight: Fight, me: Fighter) -> Action:
     """The next part of the volley that is being split."""
     technique = me.sheet.techniques[fight.used.volley]
-    target = weakest_left(fight, me, technique.reach, 0, first_in_reach(fight, me, technique))
+    target = most_urgent_left(fight, me, technique.reach, 0, first_in_reach(fight, me, technique))
     if target == NOBODY:
         return Action(Verb.END)
     return share_of(fight, me, Action(Verb.USE, fight.used.volley, target))

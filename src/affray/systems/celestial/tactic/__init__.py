@@ -1,0 +1,1 @@
+"""The default tactic: how a sensible person plays."""
