@@ -6,6 +6,7 @@ from statistics import mean
 from measuring import SYSTEMS, show, whole_command
 
 import affray
+from affray.analysis.best.halving import rounds_ahead
 from affray.analysis.best.searcher import Searcher
 from affray.analysis.best.solver import solve_if_small
 from affray.analysis.options import options, switch_to_best_play
@@ -50,13 +51,14 @@ def regret_of(name: str) -> tuple[float, float, float]:
             action, *others = options(fight)
             if others:
                 began = time.perf_counter()
-                action = searcher.search(fight, fight.rules.effort, len(moments), quiet).best
+                effort, seed = fight.rules.effort, len(moments)
+                action = searcher.search(fight, effort, rounds_ahead(effort), seed, quiet).best
                 seconds.append(time.perf_counter() - began)
                 moments.append((clone(fight), action))
             act(fight, action)
     by_search = by_default = 0.0
     for fight, action in sorted(moments, key=lambda moment: -moment[0].round):
-        best, worths = solved.verdict(fight)
+        best, worths = solved.position(fight)
         sign = 1 - 2 * chooser(fight).side
         points = {each: 50 * sign * (worth.wins - worth.loses) for each, worth in worths.items()}
         by_search += points[best] - points[action]

@@ -21,6 +21,7 @@ from affray.engine.tactics import choose
 _QUIET_ROUNDS = 20  # rounds in which nobody is hurt, after which a playout counts as a draw
 _TURN_COST = 1e-4  # what a turn takes off a win or a loss, so the quicker of two wins is best
 _VISITS_TO_EXPAND = 8  # before anything but the default tactic is tried at a state
+_PLAYOUTS_WITHOUT_A_TREE = 150  # so few would not repay the storing of states
 _EXPLORATION = 0.2
 _NONE = -1
 
@@ -49,7 +50,6 @@ class OptionScore(NamedTuple):
     playouts: int = 0
     wins: int = 0
     losses: int = 0
-    total: float = 0.0
 
 
 @dataclass(slots=True)
@@ -82,8 +82,11 @@ def plant(tree: Tree, table: Any, fight: AnyFight, legal: list[Action], rounds: 
 
 
 @out_of_line
-def try_out(tree: Tree, table: Any, like: AnyFight, option: int) -> None:
-    """Play one option out from the root, once. `like` has the dice, which must be imagining."""
+def try_out(tree: Tree, table: Any, like: AnyFight, option: int) -> float:
+    """Play an option out from the root, once, and return what it came to for the chooser.
+
+    `like` has the dice, which must be imagining.
+    """
     opening, score = tree.branches[option], tree.scores[option]
     fight = table.load(tree.root, like)
     tree.playouts += 1
@@ -97,13 +100,13 @@ def try_out(tree: Tree, table: Any, like: AnyFight, option: int) -> None:
         score.playouts + 1,
         score.wins + (fight.result == opening.side),
         score.losses + (fight.result > DRAW and fight.result != opening.side),
-        score.total + weight * worth_to(fight, opening.side),
     )
+    return weight * worth_to(fight, opening.side)
 
 
 def _play_out(tree: Tree, table: Any, fight: AnyFight, action: Action) -> float:
     """Take the action and play on. Returns how much the outcome counts: less, the later it is."""
-    fight.round, turns, in_tree = tree.round, 0, True
+    fight.round, turns, in_tree = tree.round, 0, tree.playouts > _PLAYOUTS_WITHOUT_A_TREE
     next_look, harm = tree.round + _QUIET_ROUNDS, _harm(fight)
     tree.path.clear()
     while True:

@@ -51,7 +51,7 @@ def _take_a_choice(search: Search, table: Any, fight: AnyFight, effort: int) -> 
         while search.stages:
             halve(search, table, fight)
         dice.stop_imagining()
-        fight, action = _load(table, search.tree.root, fight, history), search.best
+        fight, action = _load(table, search.tree.root, fight, history), legal[search.best]
     act(fight, action)
     return fight
 

@@ -27,7 +27,7 @@ class SearchResult(NamedTuple):
 
 def search_a_stage(search: Search, table: Any, root: AnyFight, effort: int, rounds: int) -> None:
     """Play the next stage of the search from `root`, which must roll imagined dice."""
-    if not search.left:
+    if not search.stages:
         start(search, table, root, options(root), effort, rounds)
     halve(search, table, root)
 
@@ -71,7 +71,7 @@ class Searcher:
             runner.call(effort, rounds)
             progress.searched(runner.read("search", "tree", "playouts"), effort)
         scores = dict(zip(legal, runner.read("search", "tree", "scores"), strict=True))
-        return SearchResult(legal[runner.read("search", "left")[0]], scores)
+        return SearchResult(legal[runner.read("search", "best")], scores)
 
 
 def ready_to_search(opening: AnyFight, seed: int) -> AnyFight:
