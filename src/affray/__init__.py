@@ -35,11 +35,12 @@ if TYPE_CHECKING:
         Stopped,
     )
     from affray.fight import Fight, View
-    from affray.lab import audit, builds, matchups, report, sweep, tune, weigh
+    from affray.lab import audit, builds, coach, matchups, report, sweep, tune, weigh
     from affray.reports.best import BestPlay, Hint
     from affray.reports.check_roll import CheckRoll
     from affray.reports.dice import DiceOdds, DiceRoll
     from affray.reports.lab.audit import Audit
+    from affray.reports.lab.coaching import Coaching
     from affray.reports.lab.matchup_sweep import MatchupSweep
     from affray.reports.lab.matchups import Builds, Matchups
     from affray.reports.lab.page import Report
@@ -60,7 +61,7 @@ __all__ = [
     "roll", "DiceRoll", "roll_odds", "DiceOdds", "run", "Story", "odds", "Odds",
     "solve", "BestPlay", "odds_by_turn", "OddsByTurn", "verify", "Verification",
     "sweep", "Sweep", "weigh", "Weights", "tune", "Tuning", "RangeTuning",
-    "matchups", "Matchups", "MatchupSweep", "builds", "Builds",
+    "matchups", "Matchups", "MatchupSweep", "builds", "Builds", "coach", "Coaching",
     "audit", "Audit", "report", "Report", "roll_check", "CheckRoll",
     # A refereed fight
     "Fight", "View", "Hint", "Post",

@@ -12,6 +12,7 @@ from affray.analysis.lab.audit import audit as look_for_flaws
 from affray.analysis.lab.audit.findings import AuditContext
 from affray.analysis.lab.axes import Varying, read_axes
 from affray.analysis.lab.builds import BuildSearch, read_spending
+from affray.analysis.lab.coach.search import Coach, as_values
 from affray.analysis.lab.matchup_sweep import roster_variants, sweep_matchups
 from affray.analysis.lab.matchups import Roster, as_roster, round_robin
 from affray.analysis.lab.measurer import Measurer
@@ -22,7 +23,6 @@ from affray.analysis.lab.range_tuning import (
     read_steps,
     tune_each_step,
 )
-from affray.analysis.lab.sheet_numbers import groups_in
 from affray.analysis.lab.sweep import sweep as sweep_over
 from affray.analysis.lab.targets import Targets, read_targets
 from affray.analysis.lab.tune import Tuner
@@ -32,12 +32,14 @@ from affray.analysis.method import method_of, seed_from
 from affray.analysis.progress import current_progress
 from affray.analysis.runner import Engine
 from affray.encounter.encounter import Encounter, require_one_fight, system_of
+from affray.encounter.groups import groups_in
 from affray.encounter.loader import Changes, Source, load, open_document, with_overrides
 from affray.encounter.overrides import read_overrides
-from affray.engine.schema.keys import read_option
-from affray.errors import AffrayError, Stopped
+from affray.engine.schema.keys import read_effort, read_option
+from affray.errors import AffrayError, Stopped, index_of
 from affray.reports.files import write_file
 from affray.reports.lab.audit import Audit, audit_of
+from affray.reports.lab.coaching import Coaching, coaching_of
 from affray.reports.lab.matchup_sweep import MatchupPoint, MatchupSweep
 from affray.reports.lab.matchups import Builds, Matchups
 from affray.reports.lab.page import Report
@@ -67,6 +69,7 @@ class How(TypedDict, total=False):
     jobs: int | None
     seed: int | None
     scheduler: str | None  # the address of a dask.distributed cluster
+    effort: int | None  # playouts a choice, for tactics that are "best"
 
 
 def sweep(encounter: Encounter | Source, vary: Varying, **how: Unpack[How]) -> Sweep:
@@ -231,6 +234,27 @@ def builds(
             return Builds(name, budget, search.run())
 
 
+def coach(
+    encounter: Encounter | Source, side: str, *, write: bool = False, **how: Unpack[How]
+) -> Coaching:
+    """A short list of tactics for each fighter of a side, against the others' as they are.
+
+    `write` puts the lists into the encounter's file.
+    """
+    file = _own_file(encounter) if write else None
+    encounter = _loaded(encounter, how)
+    side = encounter.sides[index_of(side, encounter.sides, "side")]
+    own = {group.name: group.tactics for group in groups_in(encounter) if group.side == side}
+    if file:  # so that no work is lost to a list that has no place in the file
+        _edited(file, as_values(own))
+    with _measurer(how) as measurer, _stopping(lambda: None):
+        found = coaching_of(Coach(measurer, encounter, side).run(), measurer.method.seed)
+    changed = {name: lines for name, lines in found.tactics.items() if lines != own[name]}
+    if file and changed:
+        write_file(file, _edited(file, as_values(changed)), replace=True)
+    return found
+
+
 def audit(encounter: Encounter | Source, **how: Unpack[How]) -> Audit:
     """Flaws that show when the rules are run, each with its size and an example."""
     encounter = _loaded(encounter, how)
@@ -310,6 +334,7 @@ def _measurer(how: How) -> Measurer:
     engine, memory = how.get("engine", "compiled"), how.get("memory", 2)
     method = method_of(fights, engine, how.get("jobs"), how.get("seed"), exact, memory)
     method = method._replace(within=within and within / 100, scheduler=how.get("scheduler"))
+    method = method._replace(effort=read_effort(how.get("effort")))
     return Measurer(method, current_progress())
 
 

@@ -48,6 +48,12 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
+def side_does(side: str, many: str, one: str) -> str:
+    """A side as the subject of a verb: "the raiders win", but "side red wins"."""
+    is_plural = side.endswith("s") and not side.endswith("ss") and " " not in side
+    return f"the {side} {many}" if is_plural else f"side {side} {one}"
+
+
 def quoted(value: object) -> str:
     """A user's value as it can stand in a message: short, and with no control characters."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)

@@ -9,23 +9,35 @@ from affray.analysis.exact.solver import Solution
 from affray.analysis.method import Method
 from affray.analysis.notes import notes_on
 from affray.analysis.options import plays_best
+from affray.analysis.plans import has_a_choice_of_plans, simple_plans
 from affray.analysis.problem import Problem
 from affray.analysis.progress import Progress
-from affray.analysis.results import Measured
+from affray.analysis.results import Measured, is_harmless
 from affray.analysis.series.odds import measure_series
 from affray.analysis.simulate.sampling import simulate, within_budget
-from affray.analysis.simulate.simulator import Simulator
+from affray.analysis.simulate.simulator import Kernels, Simulator
 from affray.encounter.encounter import Encounter, is_series
 from affray.words import plural
 
 
 def measure(encounter: Encounter, method: Method, progress: Progress) -> Measured:
+    """The odds, and unless the caller has said how to measure, those of some other plans."""
+    kernels: Kernels = {}
+    odds = _as_it_is(encounter, method, progress, kernels)
+    if method.fights or method.exact or is_harmless(odds) or not has_a_choice_of_plans(encounter):
+        return odds
+    return replace(odds, plans=simple_plans(encounter, odds, method, progress, kernels))
+
+
+def _as_it_is(
+    encounter: Encounter, method: Method, progress: Progress, kernels: Kernels
+) -> Measured:
     """The odds: exact where that is cheap or asked for, and otherwise simulated."""
     if is_series(encounter):
         work = CHEAP_WORK if method.fights is None else 0
         return measure_series(encounter, method, progress, work, within_budget)
     problem = Problem(encounter, method, progress)
-    chosen = _solution_or_simulator(problem)
+    chosen = _solution_or_simulator(problem, kernels)
     if isinstance(chosen, Solution):
         odds = exact_odds(problem, chosen)
         return replace(odds, notes=notes_on(problem, odds, chosen.summary.orders_taken))
@@ -37,12 +49,12 @@ def measure(encounter: Encounter, method: Method, progress: Progress) -> Measure
     return replace(odds, notes=notes)
 
 
-def _solution_or_simulator(problem: Problem) -> Solution | Simulator:
+def _solution_or_simulator(problem: Problem, kernels: Kernels) -> Solution | Simulator:
     """Choose the method. Only trying shows whether a fight can be solved, so this may solve it."""
     opening, method, progress = problem.opening, problem.method, problem.progress
     if not plays_best(opening):
         solution = solve_if_cheap(problem, CHEAP_WORK) if method.fights is None else None
-        return solution or Simulator(opening, method.seed, method.engine, progress)
+        return solution or Simulator(opening, method.seed, method.engine, progress, kernels)
     if method.exact:
         return solve_game(problem).solution
     if solved := solve_if_small(opening, method.engine, progress, method.seed):

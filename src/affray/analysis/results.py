@@ -45,6 +45,16 @@ class StageOdds:
 
 
 @dataclass(frozen=True)
+class SimplePlan:
+    """One side's choice of whom to go for, and the odds that it leads to."""
+
+    side: str
+    text: str
+    tactics: dict[str, list[str]]  # by fighter or group
+    wins: dict[str, float]
+
+
+@dataclass(frozen=True)
 class Measured:
     """Who wins and how, and how that was found. Its fields are the JSON keys of `odds`."""
 
@@ -67,6 +77,7 @@ class Measured:
     stages: list[StageOdds] = field(default_factory=list)  # for a series
     drops: dict[str, float] = field(default_factory=dict)  # by side, that any of it ever falls
     deaths: dict[str, float] = field(default_factory=dict)  # by side, that any of it is out
+    plans: list[SimplePlan] = field(default_factory=list)  # those that move the result most
 
 
 def is_harmless(odds: Measured) -> bool:

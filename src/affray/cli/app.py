@@ -41,8 +41,8 @@ def _add(group: App, *commands: Callable[..., None]) -> None:
 
 
 _places = count()
-_add(app, odds.odds, lab.sweep, lab.weigh, lab.tune, lab.matchups, lab.audit, lab.report)
-_add(app, odds.solve, run.run, play.play)
+_add(app, odds.odds, lab.sweep, lab.weigh, lab.tune, lab.coach, lab.matchups, lab.audit)
+_add(app, lab.report, odds.solve, run.run, play.play)
 fight = App(name="fight", help="Referee a saved fight, a step at a time.", sort_key=next(_places))
 app.command(fight)
 _add(app, serve.serve, roll.roll, roll_check.roll_check)

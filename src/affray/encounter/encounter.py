@@ -1,5 +1,6 @@
 """A checked encounter: a system, its settings, and fighters ready to begin."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -90,6 +91,12 @@ def with_stage(encounter: Encounter, stage: Stage | None) -> Encounter:
 def with_opening(encounter: Encounter, fight: AnyFight) -> Encounter:
     """The encounter with `fight` as its opening, such as one with wounded fighters."""
     return replace(encounter, _opening=fight)
+
+
+def with_openings(encounter: Encounter, openings: Sequence[AnyFight]) -> Encounter:
+    """Like `with_opening`, with one for each of the encounter's fights."""
+    fights = tuple(map(with_opening, encounter._fights, openings))
+    return replace(encounter, _opening=openings[0], _fights=fights)
 
 
 def system_of(encounter: Encounter) -> System:

@@ -45,7 +45,8 @@ class Odds(Measured, Result):
             details = stage_table(self), supplies_table(self)
         else:
             details = _lengths(self), _fighters(self), toll_lines(self)
-        return sections([[verdict_on(self), *self.notes], _wins(self), *details, [source]])
+        plans = [plan.text for plan in self.plans]
+        return sections([[verdict_on(self), *self.notes], _wins(self), plans, *details, [source]])
 
 
 def verdict_on(odds: Odds) -> str:

@@ -128,6 +128,8 @@ def _lab_result(kind: str, arguments: Json) -> Result:
             how |= {"across": arguments["across"] or None, "each": arguments["each"]}
             tuning: Result = lab.tune(encounter, arguments["vary"], arguments["target"], **how)
             return tuning
+        case "coach":
+            return lab.coach(encounter, arguments["side"] or encounter.sides[0], **how)
         case "weigh":
             return lab.weigh(encounter, arguments["of"], **how)
     return lab.audit(encounter, **how)

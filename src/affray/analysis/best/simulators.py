@@ -34,7 +34,7 @@ def _search_the_halted_fight(halted: Runner, in_python: Runner) -> None:
 class SearchSimulator(Simulator):
     """Plays with a search at each choice of a fighter who plays their best."""
 
-    budget_factor = 10
+    budget_factor, searches = 10, True
     routine = SEARCH._replace(
         function=play_searched, purpose="for searched fights", retrace=_search_the_halted_fight
     )

@@ -165,24 +165,17 @@ def solve_if_small(
     return None
 
 
-def solve_game(problem: Problem, lab_work: int = 0) -> SolvedGame:
-    """Solve a fight within the method's memory, or raise an error that says what to do instead.
-
-    The lab gives a smaller budget of work, which holds unless the method insists on exact odds.
-    """
+def solve_game(problem: Problem) -> SolvedGame:
+    """Solve a fight within the method's memory, or raise an error that says what to do instead."""
     method = problem.method
     instead = 'Give fighters tactics = "best", and `odds` without --exact will search instead'
     if not _has_two_sides(problem.opening):
         raise AffrayError("only a fight of two sides can be solved for best play", f"{instead}.")
-    lab_work = 0 if method.exact else lab_work
-    budget = Budget(method.memory, lab_work or method.memory // _BYTES_FOR_A_UNIT_OF_WORK)
+    budget = Budget(method.memory, method.memory // _BYTES_FOR_A_UNIT_OF_WORK)
     try:
         return SolvedGame(problem.opening, method.engine, budget, problem.progress)
     except TooBigError as error:
         cause, fix = error.explained(method.memory), f"{instead}; or allow more with --memory."
-        if lab_work:
-            cause = f"at {error.states:,} states, it would pass the lab's budget"
-            fix = 'The lab cannot search. Use other tactics than "best", or try --exact.'
         raise AffrayError(f"this fight is too big to solve for best play: {cause}", fix) from None
 
 

@@ -8,9 +8,9 @@ from math import hypot, sqrt
 from typing import NamedTuple
 
 from affray.analysis.lab.measurer import POINT, LazyEncounters, Measurer
-from affray.analysis.lab.sheet_numbers import groups_in
 from affray.encounter.document import Document
 from affray.encounter.encounter import Encounter, require_one_fight, stat_names_of, system_of
+from affray.encounter.groups import groups_in
 from affray.encounter.loader import build
 from affray.encounter.overrides import Override
 from affray.encounter.tables import Tables, tables_of, unplaced

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from math import hypot, inf
@@ -15,6 +16,7 @@ from affray.analysis.progress import Progress
 from affray.analysis.results import Measured
 from affray.analysis.simulate.sampling import USUAL_FIGHTS
 from affray.encounter.encounter import Encounter, fights_of
+from affray.errors import AffrayError
 from affray.intervals import widest_margin
 
 POINT = 0.01  # of win chance
@@ -104,6 +106,22 @@ class Measurer:
             yield under_way.popleft()()
             done += 1
             self.progress.measured(doing, done, count)
+
+    def sample(self, encounters: LazyEncounters, doing: str, fights: int) -> list[Measured | None]:
+        """The odds of each encounter from the same few fights; None for one that meets an error."""
+        method = self.method._replace(fights=fights, jobs=1)
+        under_way: dict[int, Callable[[], Measured]] = {}
+        for index, plan in enumerate(encounters.plans):
+            with suppress(AffrayError):
+                under_way[index] = self._workers.submit(
+                    Task(encounters.build(plan), method, 0, inf)
+                )
+        found: list[Measured | None] = [None] * len(encounters)
+        for index, result in under_way.items():
+            with suppress(AffrayError):
+                found[index] = result()
+            self.progress.measured(doing, index + 1, len(encounters))
+        return found
 
     def _work_for(self, encounters: Encounters) -> int:
         """The work that an exact answer may take for each encounter; 0 if none is to be tried."""

@@ -5,8 +5,9 @@ from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
-from affray.analysis.best.solver import solve_game
-from affray.analysis.exact.odds import CHEAP_WORK, exact_odds, solve_if_cheap
+from affray.analysis.best.simulators import SearchSimulator
+from affray.analysis.best.solver import solve_game, solve_if_small
+from affray.analysis.exact.odds import exact_odds, solve_if_cheap
 from affray.analysis.method import Method
 from affray.analysis.options import plays_best
 from affray.analysis.problem import Problem
@@ -18,7 +19,8 @@ from affray.analysis.simulate.simulator import Kernels, Simulator
 from affray.analysis.threads import Threads
 from affray.encounter.encounter import Encounter, is_series
 
-_WORK_FOR_BEST = 8 * CHEAP_WORK  # more than usual, because the lab cannot afford to search instead
+LAB_EFFORT = 150  # playouts a choice, as the lab plays many variants
+_LEEWAY = 2  # times the usual work to solve for best play, which is better than a small search
 
 
 class Task(NamedTuple):
@@ -37,7 +39,12 @@ def run_task(task: Task, progress: Progress, kernels: Kernels) -> Measured:
         return measure_series(task.encounter, method, progress, task.work, plan, kernels)
     problem = Problem(task.encounter, method, progress)
     if plays_best(problem.opening):
-        return exact_odds(problem, solve_game(problem, _WORK_FOR_BEST).solution)
+        if method.exact:
+            return exact_odds(problem, solve_game(problem).solution)
+        if solved := solve_if_small(problem.opening, method.engine, progress, leeway=_LEEWAY):
+            return exact_odds(problem, solved.solution)
+        problem.method = method._replace(effort=method.effort or LAB_EFFORT)
+        return simulate(problem, SearchSimulator(problem, kernels), plan)[0]
     if task.work and (solution := solve_if_cheap(problem, task.work)):
         return exact_odds(problem, solution)
     simulator = Simulator(problem.opening, method.seed, method.engine, progress, kernels)

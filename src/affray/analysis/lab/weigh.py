@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from affray.analysis.lab.axes import with_values
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
-from affray.analysis.lab.sheet_numbers import FighterGroup, groups_in, nearest_allowed, numbers_of
+from affray.analysis.lab.sheet_numbers import nearest_allowed, numbers_of
 from affray.encounter.encounter import Encounter
+from affray.encounter.groups import FighterGroup, groups_in
 from affray.errors import AffrayError
 from affray.words import fold, quoted, suggest
 

@@ -1,4 +1,4 @@
-"""Odds from many simulated fights, and the two plans for how many to play."""
+"""Odds from many simulated fights, and the plans for how many to play."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +17,7 @@ USUAL_FIGHTS = 1_000_000
 # Work worth a few seconds. It is counted, not timed, so that a seed gives one answer everywhere.
 _BUDGETS: dict[Engine, int] = {"compiled": 500_000_000, "interpreted": 500_000}
 _BATCHES_A_BUDGET = 100
+_FEWEST = 10  # fights, where each may be slow
 _PILOT = 1000  # fights, from which to judge how many the budget allows
 _FIRST_SAMPLE = 400  # fights, from which to judge how many a margin needs
 
@@ -57,6 +58,16 @@ def within_budget(problem: Problem, simulator: Simulator, tally: Tally) -> Itera
         yield asked or min(USUAL_FIGHTS, affordable)
 
 
+def within_a_share(
+    problem: Problem, simulator: Simulator, tally: Tally, share: float, most: int
+) -> Iterator[int]:
+    """As many fights as a share of the budget allows, up to `most`."""
+    budget, wanted = _budget(simulator) * share, _FEWEST
+    while tally.fights < wanted:
+        yield wanted
+        wanted = int(min(most, 30 * tally.fights, budget * tally.fights / _work(tally)))
+
+
 def to_a_margin(
     problem: Problem, simulator: Simulator, tally: Tally, share: float
 ) -> Iterator[int]:
@@ -66,8 +77,12 @@ def to_a_margin(
     """
     method, budget = problem.method, _budget(simulator) * share
     wanted = min(method.fights or _FIRST_SAMPLE, _FIRST_SAMPLE)
-    if simulator.engine == "interpreted" or len(problem.opening.fighters) > 10:
-        wanted = min(wanted, 10)
+    if (
+        simulator.engine == "interpreted"
+        or simulator.searches
+        or len(problem.opening.fighters) > 10
+    ):
+        wanted = min(wanted, _FEWEST)
     while tally.fights < wanted:
         yield wanted
         needed = max(trials_needed(won, tally.fights, method.within or 0.01) for won in tally.wins)

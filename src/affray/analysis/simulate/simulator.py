@@ -41,6 +41,7 @@ class Simulator:
 
     budget_factor = 1  # times the usual work, when no number of fights is asked for
     routine = SIMULATION
+    searches = False
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""The lab's commands: `sweep`, `weigh`, `tune`, `matchups`, `audit` and `report`."""
+"""The lab's commands: `sweep`, `weigh`, `tune`, `coach`, `matchups`, `audit` and `report`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from cyclopts import Parameter
 
 from affray.cli.completion import File
-from affray.cli.options import Csv, Encounter, Engine, Exact, Jobs, Json, Memory, Plot, Seed, Set
+from affray.cli.options import (
+    Csv,
+    Effort,
+    Encounter,
+    Engine,
+    Exact,
+    Jobs,
+    Json,
+    Memory,
+    Plot,
+    Seed,
+    Set,
+)
 from affray.cli.output import Output, notice
 from affray.errors import AffrayError, Stopped
 
@@ -32,6 +44,7 @@ class LabOptions:
     jobs: Jobs = None
     seed: Seed = None
     scheduler: Annotated[str | None, Parameter(help="Work on the dask cluster there.")] = None
+    effort: Effort = None
     plot: Plot = None
     csv: Csv = False
     json: Json = False
@@ -115,6 +128,22 @@ def tune(
     if write:
         is_unchanged = tuning.verdict == "out of reach"
         notice(f"{encounter} is left as it was." if is_unchanged else f"Wrote {encounter}.")
+
+
+def coach(
+    encounter: Encounter,
+    /,
+    *,
+    side: Annotated[str, Parameter(help="Whom to find a plan for.")],
+    write: Annotated[bool, Parameter(help="Put the plan into the file.")] = False,
+    options: LabOptions | None = None,
+) -> None:
+    """Find a short list of tactics that wins more often."""
+    from affray import lab
+
+    (options or LabOptions()).run(lab.coach, encounter, side, write=write)
+    if write:
+        notice(f"The tactics in {encounter} are now those of this plan.")
 
 
 def matchups(

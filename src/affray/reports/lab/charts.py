@@ -188,6 +188,11 @@ def findings_chart(rows: Sequence[tuple[str, float, float]]) -> Any:
     return _bars(plain, "Points of chance", 320).properties(title="The findings, by size")
 
 
+def lines_chart(rows: Sequence[tuple[str, float, float]]) -> Any:
+    """Chart the lines of a plan, given as (text, worth, error)."""
+    return _bars(rows, "Points of chance", 320).properties(title="What each line is worth")
+
+
 def builds_chart(builds: Sequence[Build], title: str) -> Any:
     """Chart each build's score against the roster."""
     rows = []

@@ -57,13 +57,16 @@ class Dice(Body):
 class Study(Body):
     """A job for the lab. A `glance` is a quick estimate of the odds."""
 
-    kind: Literal["glance", "odds", "solve", "sweep", "weigh", "tune", "matchups", "audit", "dice"]
+    kind: Literal[
+        "glance", "odds", "solve", "sweep", "weigh", "tune", "coach", "matchups", "audit", "dice"
+    ]
     encounter: Json = Field({}, description="For all but `dice`.")
     vary: list[str] = Field([], description="As --vary: Kai.speed=20..40.")
     target: list[str] = Field([], description="As --target: red=50%.")
     across: list[str] = Field([], description="As `tune --across`: party.level=1..10.")
     each: bool = Field(False, description="With `across`, find a value for each step.")
     of: str | None = Field(None, description="Whom to weigh.")
+    side: str | None = Field(None, description="Whom to coach; else the first side.")
     against: str | None = Field(None, description="The side that `solve` holds to its tactics.")
     expressions: list[str] = Field([], max_length=6, description="For `dice`.")
     fights: int | None = None

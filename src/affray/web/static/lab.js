@@ -11,6 +11,7 @@ const STUDIES = {
   sweep: ["Sweep", "The odds for each value of one number, or of two.", ["vary"]],
   weigh: ["Weigh", "What a point of each number is worth.", ["of"]],
   tune: ["Tune", "Values that reach a target, in one fight or across a range such as levels.", ["vary", "target", "across", "each"]],
+  coach: ["Coach", "A short list of tactics that wins more often, for one side.", ["side"]],
   matchups: ["Matchups", "Each fighter against each other, one on one. Vary something to compare the rankings.", ["vary"]],
   audit: ["Audit", "Flaws that show when the rules are run.", []],
   solve: ["Best play", "Who wins when both sides play their best. For small duels.", ["against"]],
@@ -32,12 +33,14 @@ export async function lab(signal) {
   const margin = h("input", { type: "number", min: 1, max: 50, placeholder: 2 });
   const wanted = () => (margin.value ? `${Math.max(0, share.value - margin.value)}..${Math.min(100, +share.value + +margin.value)}` : share.value);
   const [of, against] = [select([["", "The first side"], ...sides, ...fighters]), select([["", "Neither"], ...sides])];
+  const coached = select(sides);
   const FIELDS = {
     vary: ranges(["Vary", "And also"], kind !== "matchups"),
     across: ranges(["At every step of", "Moving with it"], false),
     each: [forEach, () => forEach.firstChild.checked],
     target: [h("div.grid", labelled("Until side", side), labelled("Wins, in percent", share), labelled("Give or take", margin)), () => [`${side.value}=${wanted()}%`]],
     of: [h("div.grid", labelled("For", of)), () => of.value || null],
+    side: [h("div.grid", labelled("For side", coached)), () => coached.value],
     against: [h("div.grid", labelled("Hold to its tactics", against)), () => against.value || null],
   };
   const [title, purpose, takes] = STUDIES[kind];

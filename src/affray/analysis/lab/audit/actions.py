@@ -13,9 +13,9 @@ from affray.analysis.lab.audit.findings import (
     points,
 )
 from affray.analysis.lab.measurer import Gap
-from affray.analysis.lab.sheet_numbers import FighterGroup
 from affray.analysis.options import switch_to_best_play
 from affray.encounter.encounter import opening_of
+from affray.encounter.groups import FighterGroup
 from affray.engine.actions import Aim
 from affray.engine.state import AnyFight
 from affray.words import listing

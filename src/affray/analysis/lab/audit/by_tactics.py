@@ -14,10 +14,10 @@ from affray.analysis.lab.audit.findings import (
 )
 from affray.analysis.lab.axes import Values, with_values
 from affray.analysis.lab.measurer import Gap
-from affray.analysis.lab.sheet_numbers import FighterGroup
 from affray.analysis.results import Measured
 from affray.dice.sources import FastDice
 from affray.encounter.encounter import Encounter, opening_of
+from affray.encounter.groups import FighterGroup
 from affray.encounter.overrides import format_value
 from affray.engine.actions import NOBODY, Action, Aim
 from affray.engine.command_text import format_command
@@ -48,8 +48,8 @@ class _Habits:
 def findings_by_tactics(context: AuditContext) -> Iterator[Flaw]:
     """Try each action that a group never chooses, and report those that never help."""
     for group in context.groups:
-        path, own = f"{group.name}.tactics", group.table.get("tactics", [])
-        plays = [own, []] if own and isinstance(own, list) else [[]]
+        path, own = f"{group.name}.tactics", group.tactics
+        plays = [own, []] if own else [[]]
         measured = context.closely([{path: each} for each in plays], f"{group.name}'s actions")
         usual, odds = max(zip(plays, measured, strict=True), key=lambda p: p[1].wins[group.side])
         habits = _watch(with_values(context.encounter, {path: usual}), group)

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from affray.analysis.lab.axes import Values, with_values
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
-from affray.analysis.lab.sheet_numbers import FighterGroup, groups_in
 from affray.analysis.results import Measured
 from affray.encounter.encounter import Encounter
+from affray.encounter.groups import FighterGroup, groups_in
 
 WORTH_SAYING = 2 * POINT  # the least gap, beyond its interval, that makes a finding
 MOST_GROUPS = 6

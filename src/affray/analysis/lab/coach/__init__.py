@@ -1,0 +1,1 @@
+"""Finding a short list of tactics for one side."""
