@@ -10,12 +10,12 @@ from typing import Any, TypedDict, TypeVar, Unpack, overload
 
 from affray.analysis.lab.audit import audit as look_for_flaws
 from affray.analysis.lab.audit.findings import AuditContext
-from affray.analysis.lab.axes import Varying, read_axes
+from affray.analysis.lab.axes import Varying, read_axes, with_values
 from affray.analysis.lab.builds import BuildSearch, read_spending
 from affray.analysis.lab.coach.search import Coach, as_values
 from affray.analysis.lab.matchup_sweep import roster_variants, sweep_matchups
 from affray.analysis.lab.matchups import Roster, as_roster, round_robin
-from affray.analysis.lab.measurer import Measurer
+from affray.analysis.lab.measurer import LazyEncounters, Measurer
 from affray.analysis.lab.range_tuning import (
     Step,
     TunedStep,
@@ -55,6 +55,7 @@ R = TypeVar("R")
 _NARROWEST, _WIDEST = 0.01, 25  # the margins that `within` takes, in points
 _MOST_REPORTED = 12  # the most fighters whose matchups a report shows
 _EVEN_ENOUGH = 0.02
+_SEARCHED_FIGHTS = 200
 
 
 class How(TypedDict, total=False):
@@ -281,10 +282,25 @@ def report(encounter: Encounter | Source, **how: Unpack[How]) -> Report:
             weights = weigh(encounter, **how)
             page = replace(page, weights=weights)
             page = replace(page, tuning=_evened(encounter, page.odds, weights, how))
-            page = replace(page, audit=_audit(AuditContext(measurer, encounter, odds)))
+            context = AuditContext(measurer, encounter, odds)
+            page = replace(page, audit=_audit(context))
+            page = replace(page, odds=replace(page.odds, plans=context.plans))
+            page = replace(
+                page, coached=[coaching_of(it, measurer.method.seed) for it in context.coached]
+            )
+            if context.is_a_quick_team_fight:
+                page = replace(page, best=_by_best_play(measurer, encounter))
             if 2 < len(groups_in(encounter)) <= _MOST_REPORTED:
                 page = replace(page, matchups=matchups(encounter, **how))
     return page
+
+
+def _by_best_play(measurer: Measurer, encounter: Encounter) -> dict[str, Odds]:
+    """The odds when each side in turn searches for its moves."""
+    seated = [with_values(encounter, {f"{side}.tactics": "best"}) for side in encounter.sides]
+    measured = measurer.sample(LazyEncounters(lambda it: it, seated), "Best play", _SEARCHED_FIGHTS)
+    found = zip(encounter.sides, measured, strict=True)
+    return {side: Odds(**vars(odds)) for side, odds in found if odds}
 
 
 def _evened(encounter: Encounter, odds: Odds, weights: Weights, how: How) -> Tuning | None:

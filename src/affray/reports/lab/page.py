@@ -3,17 +3,19 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from affray.reports.files import write_file
 from affray.reports.lab.audit import Audit, Finding
+from affray.reports.lab.coaching import Coaching
 from affray.reports.lab.matchups import Matchups, cycles_in_words
 from affray.reports.lab.phrases import STOPPED, how_measured
 from affray.reports.lab.tuning import Tuning
 from affray.reports.lab.weights import Weights
+from affray.reports.layout import percent
 from affray.reports.odds import Odds, fighter_averages, length_of, verdict_on
 from affray.reports.result import CsvRow, Result
 
@@ -33,11 +35,14 @@ class Report(Result):
     audit: Audit | None = None
     matchups: Matchups | None = None
     complete: bool = True  # False if it was stopped early
+    coached: list[Coaching] = field(default_factory=list)  # a plan for each side of a team fight
+    best: dict[str, Odds] = field(default_factory=dict)  # by the side that searches for its moves
 
     @property
     def verdict(self) -> list[str]:
         """The report's main conclusions, a sentence each."""
         lines = [verdict_on(self.odds), length_of(self.odds)]
+        lines += [plan.text for plan in self.odds.plans[:1]]
         if self.tuning:
             answer = self.tuning.answer
             lines.append(f"Nearest to even: {answer[0].lower()}{answer[1:]}")
@@ -50,6 +55,8 @@ class Report(Result):
         parts = {
             name: part.to_dict() for name, part in vars(self).items() if isinstance(part, Result)
         }
+        parts["coached"] = {plan.side: plan.to_dict() for plan in self.coached}
+        parts["best"] = {side: odds.to_dict() for side, odds in self.best.items()}
         return {"name": self.name, "verdict": self.verdict, **parts, "complete": self.complete}
 
     def to_html(self) -> str:
@@ -86,6 +93,7 @@ class Report(Result):
             _tag("h1", first),
             f"<ul>{''.join(_tag('li', each) for each in rest)}</ul>",
             *self._odds(),
+            *self._tactics(),
         ]
         if self.tuning:
             lines = [_tag("p", line) for line in str(self.tuning).splitlines() if line]
@@ -108,6 +116,17 @@ class Report(Result):
             _table(("On average", "Side", "Deals", "Takes", "Falls"), rows),
             *(_tag("p", each) for each in (*self.odds.notes, how_measured([self.odds]))),
         ]
+
+    def _tactics(self) -> list[str]:
+        parts = [_tag("p", plan.text) for plan in self.odds.plans]
+        for plan in self.coached:
+            parts += [_tag("h3", f"Side {plan.side}"), _tag("p", plan.answer)]
+            parts += [_table(("Who", "Tactics", "Worth"), plan.rows())] * bool(plan.lines)
+            if odds := self.best.get(plan.side):
+                low, high = (percent(end, 0) for end in odds.intervals[plan.side])
+                wins = f"{percent(odds.wins[plan.side], 0)} (95% interval: {low} to {high})"
+                parts.append(_tag("p", f"By a short search at each choice, it wins {wins}."))
+        return [_tag("h2", "How much the plan matters"), *parts] if parts else []
 
 
 def _tag(name: str, text: str, attributes: str = "") -> str:

@@ -10,6 +10,7 @@ from affray.analysis.lab.audit.fairness import first_move, rulings, stalemate
 from affray.analysis.lab.audit.findings import AuditContext, Flaw
 from affray.analysis.lab.audit.rolls import better_rolls
 from affray.analysis.lab.audit.stats import stat_findings
+from affray.analysis.lab.audit.tactics import tactics_findings
 
 KINDS = (
     "first-move",
@@ -21,8 +22,18 @@ KINDS = (
     "dominant-action",
     "better-roll-worse-result",
     "ruling",
+    "one-decision",
+    "better-plan",
 )
-_CHECKS = (first_move, stalemate, better_rolls, rulings, stat_findings, action_findings)
+_CHECKS = (
+    first_move,
+    stalemate,
+    better_rolls,
+    rulings,
+    stat_findings,
+    action_findings,
+    tactics_findings,
+)
 
 
 def audit(context: AuditContext) -> Iterator[Flaw]:

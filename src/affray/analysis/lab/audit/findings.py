@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from affray.analysis.lab.axes import Values, with_values
+from affray.analysis.lab.coach.search import Coach, Coached
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
-from affray.analysis.results import Measured
-from affray.encounter.encounter import Encounter
+from affray.analysis.plans import has_a_choice_of_plans, simple_plans
+from affray.analysis.results import Measured, SimplePlan, is_harmless
+from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.groups import FighterGroup, groups_in
 
 WORTH_SAYING = 2 * POINT  # the least gap, beyond its interval, that makes a finding
 MOST_GROUPS = 6
+_MOST_COACHED = 12  # fighters
+_LONGEST_COACHED = 30  # rounds
 ROUGH, FINE = 2 * POINT, POINT / 2
 
 
@@ -42,6 +46,31 @@ class AuditContext:
         if self.known and self.known.method == "exact":
             return self.known
         return self.closely([{}], "The fight", solving=True)[0]
+
+    @cached_property
+    def plans(self) -> list[SimplePlan]:
+        """The simple plans that move the result, as `odds` finds them."""
+        if not has_a_choice_of_plans(self.encounter) or is_harmless(self.odds):
+            return []
+        method, progress = self.measurer.method, self.measurer.progress
+        return simple_plans(self.encounter, self.odds, method, progress, {})
+
+    @cached_property
+    def coached(self) -> list[Coached]:
+        """A quickly found plan for each of two sides, where the fight is fast enough to play."""
+        if not self.is_a_quick_team_fight:
+            return []
+        coaches = (Coach(self.measurer, self.encounter, side) for side in self.encounter.sides)
+        return [coach.run(is_hurried=True) for coach in coaches]
+
+    @property
+    def is_a_quick_team_fight(self) -> bool:
+        """Whether it is two teams, of which many thousands of fights take about a second."""
+        encounter = self.encounter
+        is_small = len(encounter.sides) == 2 and len(encounter.fighters) <= _MOST_COACHED
+        is_quick = system_of(encounter).slowness == 1 and self.odds.engine == "compiled"
+        is_open = self.odds.rounds <= _LONGEST_COACHED
+        return is_small and is_quick and is_open and has_a_choice_of_plans(encounter)
 
     @cached_property
     def groups(self) -> list[FighterGroup]:

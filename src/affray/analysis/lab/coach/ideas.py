@@ -14,7 +14,7 @@ from affray.encounter.encounter import (
     stage_of,
     system_of,
 )
-from affray.encounter.groups import FighterGroup
+from affray.encounter.groups import groups_in
 from affray.engine.actions import NOBODY, Action, Aim, Pick, Way, cell_of
 from affray.engine.command_text import format_command
 from affray.engine.fighter import Fighter
@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 _WATCHED_CHOICES = 120  # in each fight of a series
 _MOST_IDEAS = 160
+_MOST_NAMED = 4
+_HURT = " if health < 40%"
 _PICKS = Pick.USUAL, Pick.STRONGEST
 
 
@@ -41,28 +43,31 @@ class _Seen(NamedTuple):
 
     aim: Aim
     way: int
+    is_plain: bool  # false for a move that spends something
     command: str
     at_strongest: str
 
 
-def ideas_for(encounter: Encounter, side: str, groups: Sequence[FighterGroup]) -> list[Idea]:
-    """Whom the whole side might go for, and then what each group might do, and when."""
-    names = tuple(group.name for group in groups)
+def ideas_for(encounter: Encounter, side: str) -> list[list[Idea]]:
+    """Two batches of ideas: whom to go for and what to do when; then moves by named fighters."""
+    everyone = groups_in(encounter)
+    groups = [group for group in everyone if group.side == side]
     focuses = [target.line for target in targets_of(encounter, side)]
     if focuses:
-        focuses += ["go for strongest"] + ["go for most dangerous"] * bool(
-            system_of(encounter).harm
-        )
-    commands = _commands_seen(encounter)
-    near = max(_next_to(each) for each in fights_of(encounter))
-    by_group = []
+        is_rated = bool(system_of(encounter).harm)  # otherwise rating them would take seconds
+        focuses += ["go for strongest"] + ["go for most dangerous"] * is_rated
+    commands, near = _commands_seen(encounter), max(map(_next_to, fights_of(encounter)))
+    plain, further = [], []
     for group in groups:
-        allies = [other.table["name"] for other in groups if other is not group][:2]
-        own = commands.get(group.table["name"], {})
-        ways = [_ways(each, near, allies, is_series(encounter)) for each in own.values()]
+        own = [*commands.get(group.table["name"], {}).values()]
+        others = [other.table["name"] for other in everyone if other is not group][:_MOST_NAMED]
+        ways = [_ways(it, near, is_series(encounter)) for it in own if it.is_plain]
         lines = chain(_in_turn(ways), focuses if len(groups) > 1 else ())
-        by_group.append([Idea((group.name,), line) for line in lines])
-    return [*(Idea(names, line) for line in focuses), *_in_turn(by_group)][:_MOST_IDEAS]
+        plain.append([Idea((group.name,), line) for line in lines])
+        moves = [_moves(it, near, others) for it in own if it.aim == Aim.LANDMARK]
+        further.append([Idea((group.name,), line) for line in _in_turn(moves)])
+    whole_side = [Idea(tuple(group.name for group in groups), line) for line in focuses]
+    return [[*whole_side, *_in_turn(plain)][:_MOST_IDEAS], [*_in_turn(further)][:_MOST_IDEAS]]
 
 
 def _in_turn(lists: Sequence[Sequence[T]]) -> Iterator[T]:
@@ -76,17 +81,22 @@ def _next_to(encounter: Encounter) -> int:
     return ground.shortest_move() * ground.is_a_map
 
 
-def _ways(seen: _Seen, near: int, allies: Sequence[str], is_one_of_many: bool) -> list[str]:
+def _moves(seen: _Seen, near: int, others: Sequence[str]) -> list[str]:
+    """A move by each of the other fighters."""
+    commands = [seen.at_strongest.replace(str(Pick.STRONGEST), name) for name in others]
+    return [it + when for when in ("", f" if distance > {near}", _HURT) for it in commands]
+
+
+def _ways(seen: _Seen, near: int, is_one_of_many: bool) -> list[str]:
     """A command at each of the moments when it might pay."""
-    command, apart, hurt = seen.command, f" if distance > {near}", " if health < 40%"
+    command, apart = seen.command, f" if distance > {near}"
     if seen.aim == Aim.LANDMARK:
-        if seen.way == Way.AWAY:
-            return [command + when for when in (hurt, f" if distance <= {near}", apart)]
-        return [command + apart, *(f"{command} {ally}{apart}" for ally in allies)]
+        moments = [_HURT, f" if distance <= {near}"] if seen.way == Way.AWAY else []
+        return [command + when for when in (*moments, apart)]
     if seen.aim == Aim.ENEMY:
         moments = ["", " if target.health < 40%", " if target.health > 60%"]
     elif seen.aim == Aim.NONE:
-        moments = ["", apart, hurt, " if health > 90%"]
+        moments = ["", apart, _HURT, " if health > 90%"]
     else:
         moments = [" if target.health < 40%", " if target.health < 70%", ""]
     moments += [" if fights_left = 0"] * is_one_of_many
@@ -103,10 +113,11 @@ def _commands_seen(encounter: Encounter) -> dict[str, dict[Action, _Seen]]:
             seen[f"{stage and stage.name}.{me.name}"] = own
             for action in _on_offer(fight, me):
                 aim = fight.system.aim(me, action)
-                kind = action._replace(spend=0, amount=action.amount * (aim == Aim.ENEMY))
+                spend = min(1, action.spend) * (aim == Aim.LANDMARK)
+                kind = action._replace(spend=spend, amount=action.amount * (aim == Aim.ENEMY))
                 if kind not in own:
                     texts = (format_command(fight, me, action, it) for it in _PICKS)
-                    own[kind] = _Seen(aim, action.way, *texts)
+                    own[kind] = _Seen(aim, action.way, not spend, *texts)
     return seen
 
 

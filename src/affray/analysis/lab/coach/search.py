@@ -22,7 +22,7 @@ Plan = dict[str, list[str]]  # by group
 
 MOST_LINES = 5  # for each fighter
 _HEATS = ((150, 10), (700, 3), (3000, 1))  # fights, and how many ideas go on from them
-_MOST_STEPS = 8
+_MOST_STEPS, _HURRIED_STEPS = 8, 2
 _KEPT_IDEAS = 40  # after the first step, by how well they did in it
 _LEAST_GAIN = 0.008
 _HEALTH_WORTH = 0.05  # of a win, for all of a side's health: it leads the way where nobody wins
@@ -77,20 +77,21 @@ class Coach:
             cause = "the coach plays thousands of fights, and best play is too slow for that"
             raise AffrayError(cause, 'Give other tactics than "best".')
         self._measurer, self._encounter, self._side = measurer, encounter, side
-        self._groups = [group for group in groups_in(encounter) if group.side == side]
-        self._own = {group.name: group.tactics for group in self._groups}
+        self._own = {it.name: it.tactics for it in groups_in(encounter) if it.side == side}
         self._limit: Values = {}
         self._scale = 1 if system_of(encounter).slowness == 1 else 2
 
-    def run(self, steps: int = _MOST_STEPS) -> Coached:
-        """Add up to so many lines."""
+    def run(self, *, is_hurried: bool = False) -> Coached:
+        """Find the plan. In a hurry, it tries only the plainest ideas, and adds fewer lines."""
         within = self._measurer.method.within or POINT
         (usual,) = self._measurer.measure([self._encounter], "The fight", 2 * POINT)
         longest = 10 + round(4 * max([usual.rounds, *(stage.rounds for stage in usual.stages)]))
         if longest < min(opening_of(it).rules.max_rounds for it in fights_of(self._encounter)):
             self._limit = {"rules.max_rounds": longest}  # or each idle plan would play to the end
         plan = self._pruned(self._own) if any(self._own.values()) else self._own
-        plan = self._pruned(self._grown(plan, steps))
+        for ideas in ideas_for(self._encounter, self._side)[: 1 if is_hurried else None]:
+            plan = self._grown(plan, ideas, _HURRIED_STEPS if is_hurried else _MOST_STEPS)
+        plan = self._pruned(plan)
         spots = [(name, line) for name, lines in plan.items() for line in lines]
         whole = [self._encounter, with_values(self._encounter, as_values(plan))]
         before, after = self._measurer.measure(whole, "The plan", within, fresh=True)
@@ -106,8 +107,9 @@ class Coach:
         }
         return Coached(side, plan, lines, {k: v for k, v in dropped.items() if v}, before, after)
 
-    def _grown(self, plan: Plan, steps: int) -> Plan:
-        ideas = ideas_for(self._encounter, self._side, self._groups)
+    def _grown(self, plan: Plan, ideas: list[Idea], steps: int) -> Plan:
+        if not ideas:
+            return plan
         (score,) = self._scores([plan], _HEATS[-1][0])
         for step in range(steps):
             if score.wins >= _SETTLED:
