@@ -3,65 +3,18 @@
 It needs git and a package index.
 """
 
-import json
-import os
-import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
+from clones import HERE, RELEASE, Clone
 from measuring import DATA, SYSTEMS, best_of_each, show
 
 import affray
 
-RELEASE = "0937c34"
-HERE = Path(__file__).parent
 DUEL = DATA / "micle-benchmark.toml"
-# It answers one question a line, through the public functions that both versions have.
-ANSWERING = """
-import json, sys, affray
-for line in sys.stdin:
-    name, options = json.loads(line)
-    print(json.dumps(affray.odds(name, seed=1, jobs=1, **options).to_dict()), flush=True)
-"""
-
-
-class Clone:
-    def __init__(self, commit: str, folder: Path) -> None:
-        self.root, self.cache = folder / "clone", folder / "kernels"
-        subprocess.run(["git", "clone", "--quiet", HERE.parent, self.root], check=True)
-        subprocess.run(
-            ["git", "checkout", "--quiet", "--detach", commit], cwd=self.root, check=True
-        )
-        caches = {
-            "AFFRAY_CACHE": self.cache,
-            "PIP_CACHE_DIR": folder / "pip",
-            "UV_CACHE_DIR": folder / "uv",
-        }
-        self.environment = os.environ | {name: str(path) for name, path in caches.items()}
-
-    def seconds(self, *arguments: object, cold: bool = False) -> float:
-        if cold:
-            shutil.rmtree(self.cache, ignore_errors=True)
-        command = [sys.executable, self.root / "scripts" / "run", *map(str, arguments)]
-        began = time.perf_counter()
-        subprocess.run(command, env=self.environment, capture_output=True, check=True)
-        return time.perf_counter() - began
-
-    def compile_seconds(self, *arguments: object) -> float:
-        return self.seconds(*arguments, cold=True) - self.seconds(*arguments)
-
-    def start_answering(self) -> None:
-        command = [self.root / ".venv" / "bin" / "python", "-c", ANSWERING]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self.process = subprocess.Popen(command, env=self.environment, text=True, **pipes)
-
-    def odds(self, name: object, **options: object) -> dict:
-        print(json.dumps([str(name), options]), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
 
 
 def row(title: str, before: float, now: float) -> tuple[str, ...]:
@@ -100,19 +53,17 @@ def running(clones: list[Clone]) -> None:
 
 
 def same_answers(clones: list[Clone]) -> None:
-    """It holds until a default tactic is improved, or a rule corrected."""
-    folders = (HERE.parent / "src" / "affray" / "systems").glob("*/examples")
-    files = [file for folder in (*folders, DATA) for file in sorted(folder.glob("*.toml"))]
-    differing = set()
-    for file in files:
-        ways = [{"fights": 20_000}]
-        if len(affray.load(file).fighters) == 2:  # which is exact unless it is too big
-            ways.append({"exact": file.parent == DATA})
-        for how in ways:
-            before, now = (clone.odds(file, **how) | {"seconds": 0} for clone in clones)
-            if before != now:
-                differing.add(str(file.relative_to(HERE.parent)))
-    print(f"\nOf {len(files)} examples, these have other odds than before: {sorted(differing)}")
+    """The duels of the first release keep their odds. Team fights have better tactics now."""
+    root = clones[0].root
+    folders = (*(root / "src" / "affray" / "systems").glob("*/examples"), root / "tests" / "data")
+    files = [file for folder in folders for file in sorted(folder.glob("*.toml"))]
+    duels, differing = [file for file in files if len(affray.load(file).fighters) == 2], set()
+    for file in duels:
+        for how in ({"fights": 20_000}, {"exact": file.parent == folders[-1]}):
+            before, now = (clone.odds(file, **how) for clone in clones)
+            if any(before[key] != now[key] for key in ("wins", "draw", "lengths")):
+                differing.add(str(file.relative_to(root)))
+    print(f"\nOf {len(duels)} duels, these have other odds than before: {sorted(differing)}")
 
 
 def cold_against_icepool(clone: Clone) -> None:

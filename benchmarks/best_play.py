@@ -1,4 +1,4 @@
-"""Best play: solving each system's gambit, how near the search comes, and the team fights."""
+"""Best play: solving each system's gambit, and how near the search comes."""
 
 import time
 from statistics import mean
@@ -16,7 +16,7 @@ from affray.encounter.encounter import opening_of
 from affray.engine.copies import clone
 from affray.engine.flow import act, advance, begin, chooser
 
-FIGHTS, TEAM_FIGHTS, TEAM_EFFORT = 200, 300, 1000
+FIGHTS = 200
 REAL_USE = 0.1  # times a fight
 
 
@@ -74,21 +74,6 @@ def searching_gambits() -> None:
     show(f"The search against the solved values, over {FIGHTS} fights", *rows)
 
 
-def team_fights() -> None:
-    rows = [("Fight", "Side", "By the default tactic", "By `best`", "95% interval")]
-    for name in (f"{system}:team" for system in SYSTEMS):
-        for side in affray.load(name).sides:
-            usual = affray.odds(affray.load(name, {f"{side}.tactics": "default"}), seed=1)
-            seated = affray.load(name, {f"{side}.tactics": "best"})
-            best = affray.odds(seated, fights=TEAM_FIGHTS, effort=TEAM_EFFORT, seed=1)
-            wins = (f"{odds.wins[side]:.0%}" for odds in (usual, best))
-            rows.append(
-                (f"`{name}`", side, *wins, "{:.0%} to {:.0%}".format(*best.intervals[side]))
-            )
-    show(f"Team fights: {TEAM_FIGHTS} in each seat, at an effort of {TEAM_EFFORT:,}", *rows)
-
-
 if __name__ == "__main__":
     solving_gambits()
     searching_gambits()
-    team_fights()
