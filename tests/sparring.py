@@ -157,3 +157,18 @@ def sparring(a=None, **rules):
     ]
     tables = {"rules": {"max_rounds": 40} | rules, "fighters": fighters}
     return build(document_from(tables, "sparring"), system=SYSTEM)
+
+
+def ambush(**hero):
+    """The heroes go for the weak Squire by default, and do far better to go for the Mage."""
+    game = {
+        "stats": {"health": 20, "might": 3},
+        "actions": {"hit": {"damage": "might + 1d4"}, "wave": {"target": "self", "use_if": "0"}},
+    }
+    fighters = [
+        {"name": "Ada", "side": "heroes"} | hero,
+        {"name": "Bo", "side": "heroes"},
+        {"name": "Squire", "side": "foes", "health": 14, "might": -1},
+        {"name": "Mage", "side": "foes", "health": 20, "might": 8},
+    ]
+    return {"system": "custom", "game": game, "fighters": fighters}

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import affray
+from affray.analysis.best.halving import rounds_ahead
 from affray.analysis.best.searcher import Searcher
 from affray.analysis.options import switch_to_best_play
 from affray.analysis.progress import Progress
@@ -23,7 +24,8 @@ def seated(name, side, **changes):
 def searched(fight, effort, engine="compiled"):
     state = clone(record_of(fight).live_fight().fight)
     switch_to_best_play(state)
-    return state, Searcher(state, engine, Progress()).search(state, effort, 1, Progress())
+    searcher = Searcher(state, engine, Progress())
+    return state, searcher.search(state, effort, rounds_ahead(effort), 1, Progress())
 
 
 def test_search_comes_close_to_the_solved_values():
@@ -45,11 +47,12 @@ def test_search_comes_close_to_the_solved_values():
     assert regret < by_default / 3
 
 
-def test_search_is_the_same_on_both_engines_and_spends_its_effort():
+def test_search_is_the_same_on_both_engines_and_keeps_within_its_effort():
     fight = affray.Fight("micle:team", seed=1)
     fast, slow = (searched(fight, 70, engine)[1] for engine in ("compiled", "interpreted"))
     assert fast == slow
-    assert 60 <= sum(score.playouts for score in fast.scores.values()) <= 70
+    assert min(score.playouts for score in fast.scores.values()) > 0
+    assert sum(score.playouts for score in fast.scores.values()) <= 70
 
 
 def test_hint_never_sees_the_dice_to_come_and_uses_none():
@@ -87,7 +90,7 @@ def test_each_of_three_sides_plays_for_itself():
     encounter = micle_tables(*sheets, dodge_dice=[1])
     encounter["fighters"][2] |= {"power": 60, "tactics": ["blast A"]}
     assert affray.odds(encounter, fights=5, effort=100).wins["red"] == 1
-    assert affray.odds(affray.load(encounter, {"A.tactics": "default"})).wins["red"] == 0
+    assert affray.odds(affray.load(encounter, {"A.tactics": ["go for B"]})).wins["red"] == 0
 
 
 def test_run_follows_the_solved_policy():

@@ -198,14 +198,15 @@ def test_side_that_is_named_by_a_number_can_be_held_to_its_tactics():
     assert affray.solve(tables, against=2).against == "2"
 
 
-def test_lab_solves_each_variant_or_says_that_it_cannot():
+def test_lab_solves_each_variant_or_else_searches():
     swept = affray.sweep("celestial:gambit", {"Isolde.health": [12, 16]}, set=BOTH_BEST)
     assert swept.points[1].odds.wins == pytest.approx(affray.solve("celestial:gambit").wins)
     assert swept.points[0].odds.wins["red"] < swept.points[1].odds.wins["red"]
-    with pytest.raises(affray.AffrayError, match="The lab cannot search"):
-        affray.sweep(
-            "micle:team", {"Ansa.speed": [30]}, set={"heroes.tactics": "best"}, memory=0.02
-        )
+    how = {"set": {"heroes.tactics": "best"}, "fights": 60, "seed": 1}
+    (point,) = affray.sweep("micle:team", {"Ansa.speed": [30]}, **how).points
+    usual = affray.odds(affray.load("micle:team", point.values), fights=2000)
+    assert (point.odds.method, point.odds.fights) == ("simulated", 60)
+    assert point.odds.intervals["heroes"][0] > usual.wins["heroes"]
 
 
 def test_audit_spares_an_action_that_only_best_play_finds_a_use_for():

@@ -24,9 +24,10 @@ PLANTED = {
     "better-roll-worse-result": ({}, {"overreach": True}),
     "ruling": ({}, {"keenness": 2}),
 }
+OF_TEAMS = "one-decision", "better-plan"  # test_coach.py plants these
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_TEAMS])
 def test_planted_flaw_is_found_and_no_other(kind):
     sheet, rules = PLANTED[kind]
     findings = affray.audit(sparring(sheet, **rules), seed=1).findings

@@ -69,7 +69,7 @@ def test_answer_is_confirmed_on_other_dice():
 
 
 def test_risk_to_a_side_can_be_the_target():
-    tuning = affray.tune("celestial:team", "Tamsin.health=20..99", "wardens.falls=30%", seed=1)
+    tuning = affray.tune("celestial:team", "Bandit.health=1..30", "wardens.falls=25..35%", seed=1)
     odds = affray.odds(affray.load("celestial:team", tuning.values), fights=20_000, seed=9)
     assert odds.casualties["wardens"] == pytest.approx(
         tuning.to_dict()["targets"][0]["found"], abs=0.015

@@ -73,7 +73,8 @@ def weigh(fight: Fight, me: Fighter, action: Action, closer: int, focus: int) ->
         projectiles, drain = technique.projectiles, technique.drain
         attack = with_roll(me, technique, (rules.technique_die + 1) // 2)
     worth = _harm(fight, me, attack, projectiles, target)
-    if is_a_team_fight(fight):  # so that a costly technique is not spent on one who is nearly out
+    # A costly technique is wasted on one who is nearly out, unless it is a volley that can split.
+    if is_a_team_fight(fight) and projectiles == 1:
         worth = min(worth, max(TENTHS, health_left(fight, target)) * _OVERKILL // 100)
     return Candidate(action._replace(target=chosen), _less_drain(worth, drain))
 
