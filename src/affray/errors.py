@@ -48,6 +48,9 @@ class IllegalCommandError(AffrayError):
 class MissingFaceError(AffrayError):
     """The faces that were typed have run out. `die` is the one that `roll` needs next."""
 
+    _dice: tuple[str, ...] = ()  # all that the roll is sure to need still, if that is known
+    _roller = 0  # the id of the fighter who rolls
+
     def __init__(self, die: str, roll: str) -> None:
         super().__init__(f"{roll} still needs a {die}", "Add its face.")
         self.die = die

@@ -10,9 +10,9 @@ import pytest
 
 import affray
 from affray.referee.storage.database import Store
+from affray.web.open_tables import OpenTables
 from affray.web.routes.table import stream
 from affray.web.store import ServerStore
-from affray.web.tables import OpenTables
 from tests.web.servers import Server
 
 

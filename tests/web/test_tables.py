@@ -2,13 +2,14 @@ import asyncio
 
 import affray
 from affray.fight import record_of
+from affray.web.real_dice import RealDice
 from affray.web.store import Link
 from affray.web.tables import Table
 
 
 def test_what_a_seat_cannot_see_does_not_put_its_heartbeat_off(monkeypatch):
     monkeypatch.setattr("affray.web.tables._HEARTBEAT", 0.5)
-    table = Table(record_of(affray.Fight("micle", seed=1)), list)
+    table = Table(record_of(affray.Fight("micle", seed=1)), list, RealDice({}, print))
 
     async def always():
         return True

@@ -4,11 +4,12 @@ import hashlib
 import hmac
 import re
 import secrets
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from affray.dice.missing_faces import dice_still_needed
 from affray.dice.parser import read_expression
 from affray.dice.roller import Roller
 from affray.dice.sheet_dice import Dice
@@ -158,12 +159,12 @@ class RecordedDice(DiceSource):
     def die(self, sides: int, advantage: int = 0) -> int:
         self._notation = f"d{sides}{_twice(advantage)}" if sides > 0 else "no die"
         forced = self._forced()
-        return DiceSource.die(self, sides, advantage) if forced is None else forced
+        return self._whole(DiceSource.die, sides, advantage) if forced is None else forced
 
     def total(self, dice: Dice, advantage: int = 0) -> int:
         self._notation = f"{dice}{_twice(advantage)}" if dice.handfuls or dice.table else ""
         forced = self._forced()
-        return DiceSource.total(self, dice, advantage) if forced is None else forced
+        return self._whole(DiceSource.total, dice, advantage) if forced is None else forced
 
     def successes(self, count: int, scoring: Scoring) -> int:
         sides, at_least, top, _ = scoring
@@ -173,11 +174,13 @@ class RecordedDice(DiceSource):
         if count == 0:
             self._notation = "no dice"
         forced = self._forced()
-        return DiceSource.successes(self, count, scoring) if forced is None else max(0, forced)
+        if forced is not None:
+            return max(0, forced)
+        return self._whole(DiceSource.successes, count, scoring)
 
     def throw(self, throw: ThrowShape) -> int:
         self._notation, forced = notation_of(throw), self._forced()
-        return DiceSource.throw(self, throw) if forced is None else forced
+        return self._whole(DiceSource.throw, throw) if forced is None else forced
 
     def announce(self, label: int, roller: int) -> None:
         self._label, self.roller, self._first_face = self.labels[label], roller, len(self.faces)
@@ -209,6 +212,16 @@ class RecordedDice(DiceSource):
         self.rolls.append(RollRecord(self._label, self.roller, rolled, fallen, hidden))
         return rolled
 
+    def _whole(self, roll: Callable[..., int], *arguments: object) -> int:
+        """Make a roll. If its typed faces run out, the error lists the dice that it still needs."""
+        first = len(self.faces)
+        try:
+            return roll(self, *arguments)
+        except MissingFaceError as missing:
+            fallen = [each.face for each in self.faces[first:]]
+            missing._dice = dice_still_needed(lambda source: roll(source, *arguments), fallen)
+            raise
+
     def _forced(self) -> int | None:
         forcing = [n.amount for n in _matching(self._applied, self._label, self.roller) if n.forces]
         return forcing[-1] if forcing else None
@@ -220,6 +233,8 @@ class RecordedDice(DiceSource):
         if self.typed_used < len(self.typed):
             self.typed_used += 1
             typed = self.typed[self.typed_used - 1]
+            if typed.face is None:
+                return self._untyped(self._label, self.roller, die)
             face = checked_face(typed, die, roll, f"typed die {self.typed_used}")
             self.faces.append(Face(self._label, self.roller, die, face, TYPED))
             return face

@@ -13,7 +13,7 @@ Faces = str | Iterable[int | str]
 class TypedFace(NamedTuple):
     """One face that someone typed in."""
 
-    face: int
+    face: int | None  # None leaves this one to the fight's secret
     die: str | None = None  # when it was named, as in `d12=7`
 
 
@@ -47,6 +47,6 @@ def checked_face(typed: TypedFace, die: str, roll: str, place: str) -> int:
     fix = "Give the faces in the order that they are rolled."
     if typed.die not in (None, die):
         raise AffrayError(f"{roll} needs a {die}, not a {typed.die}", fix, place=place)
-    if face not in faces:
+    if face is None or face not in faces:
         raise AffrayError(f"{roll} is a {die}, which has no face {face}", fix, place=place)
     return face

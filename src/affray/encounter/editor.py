@@ -15,6 +15,7 @@ from affray.encounter.fighter_tables import EVERYONE, apply_overrides, listed_fi
 from affray.encounter.includes import with_named_files
 from affray.encounter.loader import build
 from affray.encounter.overrides import Override
+from affray.encounter.patching import patch
 from affray.encounter.stages import is_owned, names_of_stages, owners_among, route
 from affray.encounter.tables import tables_of
 from affray.errors import AffrayError
@@ -22,22 +23,33 @@ from affray.words import fold
 
 
 def edited_text(file: Path, values: Mapping[str, object]) -> str:
-    """The file's text with these values, by path. It must load as the same overrides do."""
-    own = read_document(file, str(file))
+    """The file's text with these values, by path, and with its own kind of line ends."""
+    text = text_with_values(read_document(file, str(file)), values, file.parent)
+    return text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text
+
+
+def text_with_values(own: Document, values: Mapping[str, object], folder: Path | None) -> str:
+    """A document's text with these values, by path. It must load as the same overrides do.
+
+    `folder` has the files that it names. Without one, it can name none.
+    """
+
+    def whole(document: Document) -> Document:
+        return document if folder is None else with_named_files(document, folder)
+
     overrides = [Override(path, value, "--write") for path, value in values.items()]
-    meant = build(with_named_files(own, file.parent), overrides)
+    meant = build(whole(own), overrides)
     try:
         text = _edit(own, _whole_lists(own, overrides, tables_of(meant)["rules"]))
         again = document_from(parse(text), own.name)
-        reloaded = build(with_named_files(again, file.parent), system=system_of(meant))
-        if tables_of(reloaded) == tables_of(meant):
-            return text.replace("\n", "\r\n") if b"\r\n" in file.read_bytes() else text
+        if tables_of(build(whole(again), system=system_of(meant))) == tables_of(meant):
+            return text
     except (ValueError, TypeError):
         pass
     raise AffrayError(
         f"{', '.join(values)} cannot be written into this file by itself",
         "One of a `count`, or a fighter from another file, has no place here. Edit it by hand.",
-        place=str(file),
+        place=own.name,
     )
 
 
@@ -59,7 +71,7 @@ def _whole_lists(
 def _edit(document: Document, overrides: Sequence[Override]) -> str:
     after, as_json = _changed_tables(document, overrides), is_json(document.text)
     written = json.loads(document.text) if as_json else tomlkit.parse(document.text)
-    _patch(written, document.tables, after)
+    patch(written, document.tables, after)
     if as_json:
         return json.dumps(written, indent=2, ensure_ascii=False) + "\n"
     return str(written.as_string())
@@ -97,20 +109,3 @@ def _change(part: DocumentTable, override: Override) -> None:
     keys = [key for key in ("rules", "map") if key in part.table]
     others = [DocumentTable(part.document, (key,), key, part.table[key]) for key in keys]
     apply_overrides([override], _own_fighters(part), others)
-
-
-def _patch(written: Any, before: Any, after: Any) -> None:
-    """Change the parsed file `written` where `after` differs from `before`, its folded form."""
-    if isinstance(after, dict):
-        spelt = {fold(key): key for key in written}
-        steps = [(spelt.get(key, key), before.get(key), value) for key, value in after.items()]
-    else:
-        steps = [(index, *pair) for index, pair in enumerate(zip(before, after, strict=True))]
-    for step, old, new in steps:
-        is_alike = isinstance(new, dict) or (isinstance(new, list) and len(new) == len(old or ()))
-        if old == new or (old is None and new == {}):
-            continue
-        if is_alike and type(old) is type(new):
-            _patch(written[step], old, new)
-        else:
-            written[step] = new

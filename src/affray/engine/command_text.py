@@ -54,6 +54,24 @@ def format_command(fight: AnyFight, me: Fighter, action: Action, pick: Pick = Pi
     return " ".join(words)
 
 
+def label_of(fight: AnyFight, me: Fighter, action: Action, public: bool = False) -> str:
+    """An action's name for a button or a heading, without its target, its way or any amount.
+
+    If `public`, it leaves out a thing that the fighter does not know for what it is.
+    """
+    command = next(each for each in fight.system.commands if each.verb == action.verb)
+    words = [command.word.replace("-", " ").replace("_", " ")]
+    for part in command.parts:
+        if isinstance(part, str):
+            words.append(part)
+        elif isinstance(part, Item):
+            names = [name for name, item in part.names(me).items() if item == action.item][:1]
+            if names and (not public or part.is_known(me, action.item)):
+                words += [part.word, *names]
+    label = " ".join(filter(None, words))
+    return label[0].upper() + label[1:]
+
+
 def parse_command(
     fight: AnyFight, me: Fighter, text: str, unseen: Collection[int] = ()
 ) -> ParsedCommand:

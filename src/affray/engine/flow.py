@@ -48,6 +48,17 @@ class TurnLost(Event):
         return f"{self.who.name} loses the turn."
 
 
+class MustAnswer(Event):
+    """A question for a defender. `attack` is what the attacker used."""
+
+    who: Fighter
+    attacker: Fighter
+    attack: str
+
+    def sentence(self) -> str:
+        return f"{self.who.name} must answer {self.attacker.name}'s {self.attack}."
+
+
 class Summoned(Event):
     who: Fighter
 

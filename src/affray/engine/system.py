@@ -45,6 +45,10 @@ def _no_remarks(fight: AnyFight, me: Fighter) -> list[Event]:
     return []
 
 
+def _no_question(fight: AnyFight, me: Fighter) -> Event | None:
+    return None
+
+
 def _no_cost(fight: AnyFight, me: Fighter, action: Action) -> dict[str, int]:
     return {}
 
@@ -202,6 +206,8 @@ class System:
       chances can be shown.
     - `remarks(fight, me)` returns events for a fighter's status to show beside health, pools and
       effects.
+    - `question(fight, me)` returns an event that says what the chooser must answer, such as an
+      attack. It is None if they are simply taking their turn.
     - `cost(fight, me, action)` returns what a legal action would spend, by the name of each pool or
       of whatever else a turn has to spend.
     - `doubts(sheet, rules)` returns a warning for `affray check` about each thing on a sheet that
@@ -277,6 +283,7 @@ class System:
     winner: Callable[[Any], int] = last_side_standing
 
     remarks: Callable[[Any, Any], list[Event]] = _no_remarks
+    question: Callable[[Any, Any], Event | None] = _no_question
     cost: Callable[[Any, Any, Action], dict[str, int]] = _no_cost
     doubts: Callable[[Any, Any], list[str]] = _no_doubts
     unmodelled: Callable[[Any], list[str]] = _all_modelled

@@ -132,6 +132,12 @@ def rerun(record: Record, entry: LogEntry) -> list[LogEntry]:
     return do(record, entry.command, typed, entry.seat)
 
 
+def rolls_afresh(command: str) -> bool:
+    """Whether a command may roll new dice, as a post or a reroll does."""
+    match = _LOG_COMMAND.fullmatch(_cleaned(command))
+    return match is None or match[1].lower() == kinds.REROLL
+
+
 def is_an_amendment(command: str) -> bool:
     match = _LOG_COMMAND.fullmatch(_cleaned(command))
     return match is not None and match[1].lower() == kinds.AMEND

@@ -9,7 +9,8 @@ from affray.encounter.document import Document
 from affray.encounter.encounter import Encounter, fights_of, stage_of, system_of
 from affray.encounter.loader import build
 from affray.encounter.tables import Tables, tables_of, unplaced
-from affray.engine.command_text import format_command
+from affray.engine.actions import NOBODY, Action
+from affray.engine.command_text import format_command, label_of
 from affray.engine.copies import clone
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
@@ -19,7 +20,7 @@ from affray.engine.state import AnyFight
 from affray.engine.tactics import legal_choices
 from affray.referee import narration
 from affray.referee.event_data import private_fields
-from affray.referee.narration import Line, SavedLine, dice_of
+from affray.referee.narration import ActionTitle, Line, SavedLine, dice_of
 from affray.referee.screen import Screen
 from affray.referee.series_state import SeriesState
 from affray.referee.statuses import is_bloodied, verdict_of
@@ -51,6 +52,7 @@ class LiveFight:
     turns: int = 0  # how many have begun
     series: SeriesState = field(default_factory=SeriesState)
     lines: list[SavedLine] = field(default_factory=list)  # those narrated since it was last copied
+    _untold: ActionTitle | None = None  # the latest action, until its lines are narrated
 
     def tables(self, gone: Collection[int] = ()) -> Tables:
         """The current sheets and settings, without the opening `wounds`, `spent` and `at`.
@@ -74,6 +76,15 @@ class LiveFight:
         dice_of(twin.fight).faces = []
         return twin
 
+    def act(self, action: Action) -> None:
+        """Apply the chooser's action. Its title goes on the first of its lines."""
+        fight, me = self.fight, chooser(self.fight)
+        is_aimed = action.target not in (NOBODY, me.id)
+        target = fight.fighters[action.target].name if is_aimed else None
+        ids = [me.id, *[action.target] * is_aimed]
+        self._untold = ActionTitle(me.name, label_of(fight, me, action, public=True), target, ids)
+        act(fight, action)
+
     def advance_to_choice(self) -> None:
         """Play on to the next real choice. A turn ends by itself when only `end` is legal."""
         fight = self.fight
@@ -91,6 +102,7 @@ class LiveFight:
         fight, events = self.fight, narration.tell(self.fight)
         round = fight.round - sum(isinstance(event, RoundBegan) for event, _, _ in events)
         involved: set[int] = set()  # a line that names nobody is about all of these
+        title, self._untold = self._untold, None
         for event, line, rolls in events:
             about = narration.fighters_shown(fight, event, line.text)
             opens_round = isinstance(event, RoundBegan)
@@ -112,8 +124,10 @@ class LiveFight:
                     masked_then=self.screen.masked,
                     parties=event.facts()[:2],
                     private=private_fields(event),
+                    opens=None if line.heading or opens_round else title,
                 )
             )
+            title = None
         running = {(timed.bearer, timed.effect.name) for timed in fight.effects}
         concealed = tuple(each for each in self.screen.concealed if each[:2] in running)
         self.screen = replace(self.screen, concealed=concealed)

@@ -50,6 +50,16 @@ class Line:
 
 
 @dataclass(frozen=True)
+class ActionTitle:
+    """Who did what to whom, to head the lines of one action."""
+
+    actor: str
+    label: str
+    target: str | None
+    ids: list[int]  # of those whom it names
+
+
+@dataclass(frozen=True)
 class SavedLine:
     """A line as the log keeps it, with what is needed to filter it if a fighter is hidden later."""
 
@@ -65,6 +75,7 @@ class SavedLine:
     masked_then: tuple[int, ...] = ()  # the fighters whose health was hidden then
     parties: tuple[int, ...] = ()  # the ids of its actor and target; none in a line of format 1
     private: dict[str, list[int]] = field(default_factory=dict)  # as `private_fields` gives them
+    opens: ActionTitle | None = None  # the action whose first line it is
 
     def text_without(self, marks: Collection[int]) -> str:
         """The line's text with what these marks stand for withheld."""

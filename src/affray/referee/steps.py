@@ -11,7 +11,7 @@ from affray.engine.commands import Amount
 from affray.engine.copies import clone
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
-from affray.engine.flow import act, chooser
+from affray.engine.flow import chooser
 from affray.engine.legality import choices, refusal
 from affray.engine.state import AnyFight
 from affray.engine.tactics import find_target, intended_target
@@ -254,13 +254,13 @@ class PostRunner:
             legal = listing(spelt_choices(fight, self._unseen), "or")
             raise IllegalCommandError(reason, f"{me.name} can {legal}.")
         command = format_command(fight, me, action)
-        act(fight, action)
+        self.live.act(action)
         return command
 
     def _play_by_tactics(self, me: Fighter, once: bool) -> None:
         live, fight = self.live, self.live.fight
         while True:
-            act(fight, by_tactics(live))
+            live.act(by_tactics(live))
             live.advance_to_choice()
             if once or fight.over or live.turns != self._turn or chooser(fight) is not me:
                 return

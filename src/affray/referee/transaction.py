@@ -75,7 +75,8 @@ class Transaction:
             if kind == BEGIN:
                 self._begin()
             taken = PostRunner(self.live, own).take(steps)
-        faces = None if typed is None else [f.face for f in dice.faces if f.draw == TYPED]
+        read = (each.face for each in dice.faces if each.draw == TYPED)
+        faces = None if typed is None else [None if it.face is None else next(read) for it in typed]
         entry = self._add_with_state(kind, taken, dice=faces, about=about)
         self._autoplay()
         dice_of(self.live.fight).kept = []
@@ -96,7 +97,9 @@ class Transaction:
         except MissingFaceError as missing:
             me = self.live.fight.fighters[dice_of(self.live.fight).roller]
             roll = missing.roll.replace("the", f"{me.name}'s", 1)
-            raise MissingFaceError(missing.die, roll) from None
+            named = MissingFaceError(missing.die, roll)
+            named._dice, named._roller = missing._dice or (missing.die,), me.id
+            raise named from None
 
     def _autoplay(self) -> None:
         """Add an entry for each turn that is left to tactics, and say so if they must pause."""

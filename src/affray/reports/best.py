@@ -8,7 +8,7 @@ from typing import Any
 from affray.analysis.best.advice import Advice, Choice
 from affray.analysis.best.study import BestPlayStudy, FirstChoice
 from affray.errors import AffrayError
-from affray.reports.layout import bar, paragraph, percent, sections, table
+from affray.reports.layout import Block, Paragraph, Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
 from affray.words import listing, plural
 
@@ -29,12 +29,12 @@ class Hint(Advice, _ChartlessResult):
         yield ["command", "wins", "draw", "value", "error"]
         yield from (list(asdict(choice).values()) for choice in self.choices)
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         heading = f"{self.chooser}'s choices, and how often side {self.side} then wins:"
         source = "Exact, if everyone plays their best from there."
         if self.method != "exact":
             source = f"Too big to solve: estimated from {plural(self.playouts, 'playout')}."
-        return "\n".join([heading, *_choices_table(self.choices), source])
+        return [[heading, _choices_table(self.choices), source]]
 
 
 class BestPlay(BestPlayStudy, _ChartlessResult):
@@ -44,13 +44,12 @@ class BestPlay(BestPlayStudy, _ChartlessResult):
         yield ["fighter", "command", "times", "share"]
         yield from (list(asdict(usage).values()) for usage in self.actions)
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         source = (
             f"Exact, over {plural(self.states, 'state')} ({self.engine}, {self.seconds:.1f} s)."
         )
         openings = map(self._opening, self.openings[:_MOST_OPENINGS])
-        parts = [self._verdict(), self._wins(), *openings, self._actions(), [source]]
-        return sections(parts)
+        return [self._verdict(), [self._wins()], *openings, self._actions(), [source]]
 
     def _verdict(self) -> list[str]:
         side = next(each for each in self.wins if each != self.against)
@@ -64,7 +63,7 @@ class BestPlay(BestPlayStudy, _ChartlessResult):
             f"{how}, {side} wins {percent(self.wins[side])}: {change} by the encounter's tactics."
         ]
 
-    def _wins(self) -> list[str]:
+    def _wins(self) -> Table:
         ends = [(side, self.wins[side], self.tactics.wins[side]) for side in self.wins]
         if self.draw or self.tactics.draw:
             ends.append(("(draw)", self.draw, self.tactics.draw))
@@ -72,18 +71,18 @@ class BestPlay(BestPlayStudy, _ChartlessResult):
         rows += [(end, bar(p, _BAR_WIDTH), percent(p, 3), percent(q, 3)) for end, p, q in ends]
         rows.append(("value", "", f"{self.value:+.5f}", f"{self.tactics.value:+.5f}"))
         rows.append(("rounds", "", f"{self.rounds:.1f}", f"{self.tactics.rounds:.1f}"))
-        return table(rows, "<<>>")
+        return Table(rows, "<<>>")
 
-    def _opening(self, opening: FirstChoice) -> list[str]:
+    def _opening(self, opening: FirstChoice) -> list[Block]:
         when = f"In {percent(opening.chance)} of fights, " if opening.chance < 1 - 1e-9 else ""
         after = f" after `{'; '.join(opening.after[-_MOST_STEPS:])}`" if opening.after else ""
         if any(other.health != opening.health for other in self.openings):
             after += f", with {listing(f'{n} at {h}' for n, h in opening.health.items())}"
         heading = f"{when}{opening.chooser} has the first choice{after}."
         heading += f" Side {opening.side} then wins:"
-        return [*paragraph(heading), *_choices_table(opening.choices)]
+        return [Paragraph(heading), _choices_table(opening.choices)]
 
-    def _actions(self) -> list[str]:
+    def _actions(self) -> list[Block]:
         rows, never = [("Best play uses", "", "times a fight", "when it is legal")], []
         for name, group in groupby(self.actions, key=lambda usage: usage.fighter):
             usages = list(group)
@@ -94,10 +93,10 @@ class BestPlay(BestPlayStudy, _ChartlessResult):
             ]
             if unused := [f"`{each.command}`" for each in usages if each.times < _SELDOM]:
                 never.append(f"{name} seldom or never uses {listing(unused, 'or')}.")
-        return [*table(rows, "<<>>", indent=""), *never] if self.actions else []
+        return [Table(rows, "<<>>", indent=""), *never] if self.actions else []
 
 
-def _choices_table(choices: Sequence[Choice]) -> list[str]:
+def _choices_table(choices: Sequence[Choice]) -> Table:
     """Return a table of choices, best first, without the columns that are empty."""
     has_draws = any(choice.draw >= 0.0005 for choice in choices)
     rows = [
@@ -113,4 +112,5 @@ def _choices_table(choices: Sequence[Choice]) -> list[str]:
     ]
     kept = [any(column) for column in zip(*rows, strict=True)]
     align = "".join(side for side, keep in zip("<<>>><", kept, strict=True) if keep)
-    return table([[c for c, keep in zip(row, kept, strict=True) if keep] for row in rows], align)
+    cells = [[cell for cell, keep in zip(row, kept, strict=True) if keep] for row in rows]
+    return Table(cells, align, has_heading=False)

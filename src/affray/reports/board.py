@@ -29,7 +29,8 @@ def board_text(board: Board, chances: Mapping[str, Chance] | None = None) -> str
     cells = [_fighter_row(board, fighter, spread) for fighter in board.fighters]
     for fighter, row in zip(board.fighters, table(cells, "<<<><", indent=""), strict=True):
         lines += [row, *(f"      {note}" for note in fighter.notes)]
-    lines += [whose_turn(board), *_numbered_choices(board.choices, chances or {})]
+    lines += [whose_turn(board), *filter(None, [board.question])]
+    lines += _numbered_choices(board.choices, chances or {})
     return "\n".join(lines)
 
 

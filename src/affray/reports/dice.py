@@ -11,7 +11,7 @@ from affray.dice.doubts import doubts
 from affray.dice.expression import Expression
 from affray.dice.roller import Roller
 from affray.intervals import widest_margin
-from affray.reports.layout import bar, paragraph, percent, table
+from affray.reports.layout import Block, Paragraph, Sections, Table, bar, percent, sections
 from affray.reports.result import CsvRow, Result
 from affray.reports.totals import TotalRow, total_rows
 from affray.words import plural
@@ -34,13 +34,13 @@ class _DescribedDice:
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def _heading(self) -> list[str]:
+    def _heading(self) -> list[Block]:
         comment = f" ({self.comment})" if self.comment else ""
         texts = [
             f"{self.expression}{comment}: {self.words}.",
             *map("Warning: {}".format, self.warnings),
         ]
-        return [line for text in texts for line in paragraph(text)]
+        return [Paragraph(text) for text in texts]
 
 
 def _described(expression: Expression) -> tuple[str, str, str, bool]:
@@ -58,7 +58,7 @@ class DiceRoll(_DescribedDice):
     repeats: list["DiceRoll"] = field(default_factory=list)  # each roll of `6#4d6k3`
 
     def __str__(self) -> str:
-        return "\n".join([*self._heading(), *(each._sum() for each in self.repeats or [self])])
+        return sections([[*self._heading(), *(each._sum() for each in self.repeats or [self])]])
 
     def _sum(self) -> str:
         result = f": {'yes' if self.total else 'no'}" if self.is_comparison else f" = {self.total}"
@@ -86,12 +86,10 @@ class DiceOdds(_DescribedDice, Result):
     def _chart(self) -> Any:
         return DiceOddsList([self])._chart()
 
-    def __str__(self) -> str:
-        lines = self._heading()
+    def _sections(self) -> Sections:
+        heading = self._heading()
         if self.chance is not None:
-            return "\n".join(
-                [*lines, f"The chance is {percent(self.chance, 2)}.", *self._caveats()]
-            )
+            return [[*heading, f"The chance is {percent(self.chance, 2)}.", *self._caveats()]]
         bands = _bands(self, _MOST_ROWS)
         tallest = max(row.exactly for _, row in bands)
         rows = [["total", "exactly", "at least", "at most", ""]]
@@ -99,20 +97,19 @@ class DiceOdds(_DescribedDice, Result):
             total = f"{low}" if low == high else f"{low} to {high}"
             rows.append([total, *(percent(c, 2) for c in chances), bar(chances[0] / tallest, 30)])
         percentiles = ", ".join(f"{part}%: {total}" for part, total in self.percentiles.items())
-        lines += ["", *table(rows, ">>>><"), ""]
-        lines.append(
-            f"From {self.min} to {self.max}. Mean {self.mean:.2f}, spread {self.spread:.2f}."
-        )
-        return "\n".join([*lines, f"Percentiles: {percentiles}.", *self._caveats()])
+        spread = f"From {self.min} to {self.max}. Mean {self.mean:.2f}, spread {self.spread:.2f}."
+        summary = [spread, f"Percentiles: {percentiles}.", *self._caveats()]
+        return [heading, [Table(rows, ">>>><")], summary]
 
-    def _caveats(self) -> list[str]:
+    def _caveats(self) -> list[Block]:
         if self.samples:
             margin = 100 * widest_margin(self.samples)
-            return paragraph(
+            caveat = (
                 f"Estimated by sampling {plural(self.samples, 'roll')}, as exact odds would take "
                 f"too long. Each chance is good to {margin:.1f} points (95%), "
                 "and the range is only what came up."
             )
+            return [Paragraph(caveat)]
         cut = f"The tail is cut after {self.explosions} explosions of a die, a chance under 1e-12."
         return [cut] if self.explosions else []
 
@@ -134,8 +131,8 @@ class DiceOddsList(Result):
         sampled = [odds.expression for odds in self.expressions if odds.samples]
         return dice_chart([(odds.expression, odds.chances) for odds in self.expressions], sampled)
 
-    def __str__(self) -> str:
-        return "\n\n".join(map(str, self.expressions))
+    def _sections(self) -> Sections:
+        return [part for odds in self.expressions for part in odds._sections()]
 
 
 def dice_roll_of(expression: Expression, roller: Roller) -> DiceRoll:

@@ -1,12 +1,45 @@
-"""Tables, bars and paragraphs in plain text."""
+"""What an answer is made of: sentences, tables and bars; and how they look in plain text."""
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from rich.cells import cell_len
 
 WIDTH = 96
 _EIGHTHS = " ▏▎▍▌▋▊▉"
+
+
+class Bar(str):
+    """A bar of block characters, which remembers the share that it shows."""
+
+    share: float
+
+
+class TerminalLine(str):
+    """A line that is of use only at a terminal, such as a command to try."""
+
+
+class Table(NamedTuple):
+    """Rows of cells. `align` has `<` or `>` for each column."""
+
+    rows: Sequence[Sequence[str]]
+    align: str
+    indent: str = "  "
+    has_heading: bool = True  # whether the first row names the columns
+    wraps: bool = False  # whether columns that do not fit go on below
+
+
+class Paragraph(NamedTuple):
+    """Text to wrap. Its first line starts with `first`, and the others with `rest`."""
+
+    text: str
+    first: str = ""
+    rest: str = ""
+
+
+Block = str | Paragraph | Table
+Sections = list[Sequence[Block]]  # with a blank line between them
 
 
 def table(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> list[str]:
@@ -20,7 +53,7 @@ def table(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> list
     return [(indent + "  ".join(map(cell, row, widths, align))).rstrip() for row in rows]
 
 
-def wrapped_table(rows: Sequence[Sequence[str]]) -> list[str]:
+def _wrapped_table(rows: Sequence[Sequence[str]]) -> list[str]:
     """Return a table of figures whose rows start with a label.
 
     Columns that do not fit the width go on below, with the labels again.
@@ -38,10 +71,12 @@ def wrapped_table(rows: Sequence[Sequence[str]]) -> list[str]:
     return sections(parts).split("\n")
 
 
-def bar(share: float, width: int) -> str:
+def bar(share: float, width: int) -> Bar:
     """Return a bar of block characters that fills `share` of `width` columns."""
     whole, part = divmod(round(share * width * 8), 8)
-    return ("█" * whole + _EIGHTHS[part].strip()).ljust(width)
+    drawn = Bar(("█" * whole + _EIGHTHS[part].strip()).ljust(width))
+    drawn.share = share
+    return drawn
 
 
 def percent(share: float, places: int = 1) -> str:
@@ -51,9 +86,16 @@ def percent(share: float, places: int = 1) -> str:
     return f"{share:.{places}%}"
 
 
-def sections(parts: Iterable[Sequence[str]]) -> str:
-    """Join groups of lines with a blank line between them. Empty groups are left out."""
-    return "\n\n".join("\n".join(part) for part in parts if part)
+def sections(parts: Iterable[Sequence[Block]]) -> str:
+    """Join groups of blocks with a blank line between them. Empty groups are left out."""
+    groups = ([line for block in part for line in _lines_of(block)] for part in parts)
+    return "\n\n".join("\n".join(lines) for lines in groups if lines)
+
+
+def _lines_of(block: Block) -> list[str]:
+    if isinstance(block, Table):
+        return _wrapped_table(block.rows) if block.wraps else table(*block[:3])
+    return paragraph(*block) if isinstance(block, Paragraph) else [block]
 
 
 def paragraph(text: str, first: str = "", rest: str = "") -> list[str]:

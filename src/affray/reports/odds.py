@@ -1,18 +1,19 @@
 """The odds of a fight, as a verdict and tables."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any
 
 from affray.analysis.endings import LONGEST_COUNTED, lengths_if_ended
 from affray.analysis.results import FighterOdds, Measured
-from affray.reports.layout import bar, percent, sections, table
+from affray.reports.layout import Block, Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
 from affray.reports.series import series_rows, series_verdict, stage_table, supplies_table
 from affray.words import listing, plural
 
 _BAR_WIDTH = 30
 _MOST_ROWS = 8
+_FIGHTERS_COLUMNS = "deals", "takes", "falls", "health left"
 _MANY_DRAWS = 0.2  # from this share on, they say more of a fight than who is ahead
 
 
@@ -23,10 +24,12 @@ class Odds(Measured, Result):
         if self.stages:
             yield from series_rows(self)
             return
-        yield ["side", "wins", "low", "high", "anyone falls", "draw", "rounds", "method"]
+        columns = ["side", "wins", "low", "high", "anyone falls", "draw", "rounds", "method"]
+        yield columns + [f"{me.name} {it}" for me in self.fighters for it in _FIGHTERS_COLUMNS]
+        own = [it for me in self.fighters for it in (me.dealt, me.taken, me.falls, me.health)]
         for side, chance in self.wins.items():
             shared = self.draw, self.rounds, self.method
-            yield [side, chance, *self.intervals[side], self.casualties[side], *shared]
+            yield [side, chance, *self.intervals[side], self.casualties[side], *shared, *own]
 
     def _chart(self) -> Any:
         from affray.reports.charts import odds_chart
@@ -34,19 +37,19 @@ class Odds(Measured, Result):
 
         return series_chart(self) if self.stages else odds_chart(self)
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         played = f"{self.fights:,} simulated series"
         played = played if self.stages else plural(self.fights, "simulated fight")
         source = f"From {played} with seed {self.seed} ({self.engine}, {self.seconds:.1f} s)."
         if self.method == "exact":
             source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
-        details: tuple[list[str], ...]
+        details: tuple[Sequence[Block], ...]
         if self.stages:
             details = stage_table(self), supplies_table(self)
         else:
             details = _lengths(self), _fighters(self), toll_lines(self)
         plans = [plan.text for plan in self.plans]
-        return sections([[verdict_on(self), *self.notes], _wins(self), plans, *details, [source]])
+        return [[verdict_on(self), *self.notes], [_wins(self)], plans, *details, [source]]
 
 
 def verdict_on(odds: Odds) -> str:
@@ -73,20 +76,21 @@ def verdict_on(odds: Odds) -> str:
     return f"Side {first} wins {percent(chance)} of fights: {how}."
 
 
-def _wins(odds: Odds) -> list[str]:
+def _wins(odds: Odds) -> Table:
     if odds.method == "exact":
         chances = list(odds.wins.items())
         if odds.draw:
             chances.append(("(draw)", odds.draw))
-        return table([(side, bar(p, _BAR_WIDTH), percent(p, 3)) for side, p in chances], "<<>")
-    rows = [("", "", "wins", "95% interval")]
+        ends = [(side, bar(p, _BAR_WIDTH), percent(p, 3)) for side, p in chances]
+        return Table(ends, "<<>", has_heading=False)
+    rows: list[Sequence[str]] = [("", "", "wins", "95% interval")]
     for side, chance in odds.wins.items():
         low, high = odds.intervals[side]
         interval = f"{percent(low)} to {percent(high)}"
         rows.append((side, bar(chance, _BAR_WIDTH), percent(chance), interval))
     if odds.draw:
         rows.append(("(draw)", bar(odds.draw, _BAR_WIDTH), percent(odds.draw), ""))
-    return table(rows, "<<><")
+    return Table(rows, "<<><")
 
 
 def length_of(odds: Odds, spread: str = "") -> str:
@@ -101,7 +105,7 @@ def length_of(odds: Odds, spread: str = "") -> str:
     )
 
 
-def _lengths(odds: Odds) -> list[str]:
+def _lengths(odds: Odds) -> list[Block]:
     """Return the average length of a fight that ends, and a histogram of the likely lengths."""
     if not (lengths := lengths_if_ended(odds)):
         return []
@@ -124,7 +128,7 @@ def _lengths(odds: Odds) -> list[str]:
         for low in range(first, last + 1, step)
     }
     rows = [(rounds, bar(share, _BAR_WIDTH), percent(share)) for rounds, share in shares.items()]
-    return [heading, *table(rows, "><>")] if len(rows) > 1 else [heading]
+    return [heading, Table(rows, "><>", has_heading=False)] if len(rows) > 1 else [heading]
 
 
 def fighter_averages(fighter: FighterOdds) -> tuple[str, ...]:
@@ -133,11 +137,11 @@ def fighter_averages(fighter: FighterOdds) -> tuple[str, ...]:
     return fighter.name, fighter.side, dealt, taken, percent(fighter.falls)
 
 
-def _fighters(odds: Odds) -> list[str]:
+def _fighters(odds: Odds) -> list[Block]:
     rows: list[tuple[str, ...]] = [("On average", "side", "deals", "takes", "falls", "health left")]
     for fighter in odds.fighters:
         rows.append((*fighter_averages(fighter), f"{fighter.health:.1f} of {fighter.max_health}"))
-    return table(rows, "<<>>>>", indent="")
+    return [Table(rows, "<<>>>>", indent="")]
 
 
 def toll_lines(odds: Odds) -> list[str]:

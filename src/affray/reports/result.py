@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from affray.errors import AffrayError
+from affray.reports.layout import Sections, sections
 from affray.reports.markup import for_spreadsheets
 
 CsvRow = Sequence[object]
@@ -25,7 +26,7 @@ def csv_of(rows: Iterable[CsvRow]) -> str:
 
 
 class Result:
-    """The base of every result. A subclass is a dataclass with `_csv_rows` and `_chart`.
+    """The base of every result: a dataclass with `_sections`, `_csv_rows` and `_chart`.
 
     A chart module is imported inside the method that draws, as the chart library is slow to load.
     """
@@ -43,6 +44,17 @@ class Result:
         from affray.reports.charts import save
 
         save(self._chart(), Path(path))
+
+    def __str__(self) -> str:
+        return sections(self._sections())
+
+    def _sections(self) -> Sections:
+        """Return the answer's sentences and tables, for a terminal or a page to lay out."""
+        raise NotImplementedError
+
+    def _changes(self) -> dict[str, object]:
+        """Return the values, by path, that the answer advises for the encounter."""
+        return {}
 
     def _csv_rows(self) -> Iterable[CsvRow]:
         """Return a row of headings, then the rows of figures."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from affray.analysis.results import Measured, MemberOdds, StageOdds
-from affray.reports.layout import bar, percent, table
+from affray.reports.layout import Table, bar, percent
 from affray.reports.result import CsvRow
 from affray.words import listing, plural
 
@@ -33,14 +33,14 @@ def series_verdict(odds: Measured) -> str:
     return f"{verdict} It fails most often at {worst.name}."
 
 
-def stage_table(odds: Measured) -> list[str]:
+def stage_table(odds: Measured) -> list[Table]:
     side = party_side(odds)
     rows: list[tuple[str, ...]] = [("Fight", "", "reached", "won, if so", "fails here", "rounds")]
     for stage in odds.stages:
         figures = (percent(stage.wins[side]), percent(fails_at(stage, side)), f"{stage.rounds:.1f}")
         shown = figures if stage.reached else ("",) * len(figures)
         rows.append((stage.name, bar(stage.reached, _BAR_WIDTH), percent(stage.reached), *shown))
-    return table(rows, "<<>>>>", indent="")
+    return [Table(rows, "<<>>>>", indent="")]
 
 
 def moments_of(stages: Sequence[StageOdds]) -> Iterator[tuple[str, list[MemberOdds]]]:
@@ -53,7 +53,7 @@ def moments_of(stages: Sequence[StageOdds]) -> Iterator[tuple[str, list[MemberOd
             yield f"after {stage.name}", stage.after
 
 
-def supplies_table(odds: Measured) -> list[str]:
+def supplies_table(odds: Measured) -> list[Table]:
     """What the party has left, on average. A pool that nobody spends is left out."""
     moments = list(moments_of(odds.stages))
     everyone = [member for _, members in moments for member in members]
@@ -69,7 +69,7 @@ def supplies_table(odds: Measured) -> list[str]:
             health = f"{me.health:.1f} of {me.max_health}"
             rows.append(("" if index else label, me.name, percent(me.standing), health, *cells))
     alignment = "<<>>" + (">" * len(pools) if has_columns else "<")
-    return table(rows, alignment, indent="") if moments else []
+    return [Table(rows, alignment, indent="")] if moments else []
 
 
 def spent_pools(members: Sequence[MemberOdds]) -> list[str]:

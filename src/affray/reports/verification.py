@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from affray.referee.verification import Verified
-from affray.reports.layout import table
+from affray.reports.layout import Block, Sections, Table, sections
 from affray.words import plural
 
 
@@ -15,16 +15,18 @@ class Verification(Verified):
         """Return what `affray fight verify --json` prints."""
         return asdict(self)
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         lines = [self._verdict(), f"The hash, to compare with the one published: {self.hash}"]
         rows = [
             (f"entry {each.entry}" * bool(each.entry), each.kind, each.text)
             for each in self.departures
         ]
-        listed = ["Not left to the rules and the secret:", *table(rows, "<<<")] if rows else []
-        return "\n".join(
-            [*lines, *self.notes, "", *(listed or ["No typed faces, undos or overrides."])]
-        )
+        table = Table(rows, "<<<", has_heading=False)
+        listed: list[Block] = ["Not left to the rules and the secret:", table] if rows else []
+        return [[*lines, *self.notes], listed or ["No typed faces, undos or overrides."]]
+
+    def __str__(self) -> str:
+        return sections(self._sections())
 
     def _verdict(self) -> str:
         if not self.ok:

@@ -20,9 +20,9 @@ from affray.web.dependencies import Services
 from affray.web.errors import BusyError, ForbiddenError, NotFoundError, error_json
 from affray.web.guard import API, Guard
 from affray.web.jobs import Jobs
-from affray.web.routes import any_link, game_master, host, table
+from affray.web.open_tables import OpenTables
+from affray.web.routes import any_link, encounters, fights, game_master, lab, table
 from affray.web.store import ServerStore
-from affray.web.tables import OpenTables
 
 _STATIC = Path(__file__).parent / "static"
 # Media types are given here, as Windows takes them from a registry that often calls scripts text.
@@ -38,7 +38,7 @@ def make_app(store: Store, names: Collection[str], url: str | None, rules: list[
     `rules` are the files of games in Python, for its workers to load.
     """
     server_store = ServerStore(store)
-    services = Services(server_store, OpenTables(server_store), Jobs(store.path, rules), url)
+    services = Services(server_store, OpenTables(server_store), Jobs(server_store, rules), url)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -61,10 +61,10 @@ def make_app(store: Store, names: Collection[str], url: str | None, rules: list[
     app.state.services = services
     app.add_middleware(Guard, store=server_store, names=names)
     bearer = [Depends(HTTPBearer(auto_error=False))]  # for OpenAPI alone: the guard checks tokens
-    for router in (table.router, game_master.router, any_link.router, host.router):
-        app.include_router(router, prefix=API, dependencies=bearer)
+    for routes in (table, game_master, any_link, lab, encounters, fights):
+        app.include_router(routes.router, prefix=API, dependencies=bearer)
     app.get("/", include_in_schema=False)(_page)
-    app.get("/static/{name}", include_in_schema=False)(_static)
+    app.get("/static/{name:path}", include_in_schema=False)(_static)
     return app
 
 
@@ -75,8 +75,8 @@ def _page() -> Response:
 def _static(name: str) -> Response:
     if name == "vega.js":
         return Response(_vega(), media_type=_MEDIA_TYPES[".js"])
-    for file in _STATIC.iterdir():
-        if file.name == name and file.suffix in _MEDIA_TYPES:
+    for file in _STATIC.rglob("*"):
+        if file.relative_to(_STATIC).as_posix() == name and file.suffix in _MEDIA_TYPES:
             return FileResponse(file, media_type=_MEDIA_TYPES[file.suffix])
     raise NotFoundError("there is no such file")
 

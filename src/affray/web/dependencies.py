@@ -7,8 +7,9 @@ from fastapi import Depends, Path, Request
 
 from affray.web.errors import ForbiddenError
 from affray.web.jobs import Jobs
+from affray.web.open_tables import OpenTables
 from affray.web.store import Link, ServerStore
-from affray.web.tables import OpenTables, Table
+from affray.web.tables import Table
 
 Id = Annotated[int, Path(ge=1, le=2**62)]
 

@@ -1,24 +1,18 @@
-"""What the set-up page needs: a system's keys as fields, and files in and out."""
-
-import tempfile
-from pathlib import Path
+"""What the set-up page needs: a system's keys as fields."""
 
 import tomlkit
 
 from affray.analysis.trials import warnings_about
-from affray.encounter.document import Document, document_from, read_document
+from affray.encounter.document import document_from
 from affray.encounter.games import system_in
 from affray.encounter.loader import build, doubts_about
 from affray.encounter.maps import MapKeys
-from affray.encounter.rosters import is_roster
-from affray.encounter.rosters.rows import Spreadsheet
-from affray.encounter.rosters.selection import tables_in
 from affray.encounter.sheets import non_sheet_keys
 from affray.encounter.tables import as_toml_file
 from affray.engine.schema.key_types import classes_in, key_types_of
 from affray.engine.schema.keys import Keys, Keyword
 from affray.engine.system import System
-from affray.errors import AffrayError, gathered_notices
+from affray.errors import AffrayError
 from affray.reports.keys import KeyInfo, key_infos, setting_infos
 from affray.web.bodies import Json
 from affray.web.errors import error_json
@@ -29,7 +23,7 @@ def check_encounter(tables: Json) -> Json:
     found: Json = {"form": None, "error": None, "sides": [], "fighters": [], "warnings": []}
     try:
         document = document_from(tables, "the encounter")
-        found["form"] = _form(system_in(document))
+        found["form"] = form_of(system_in(document))
         encounter = build(document)
         warnings = [*doubts_about(encounter), *warnings_about(encounter)]
         return found | {
@@ -41,8 +35,8 @@ def check_encounter(tables: Json) -> Json:
         return found | {"error": error_json(error) | {"path": error.origin}}
 
 
-def _form(system: System) -> Json:
-    """Describe the fields of a system's sheet and settings, for `static/fields.js` to draw."""
+def form_of(system: System) -> Json:
+    """Describe the fields of a system's sheet and settings, for a page to draw."""
     kinds = {"count": "number", "wounds": "number", "spent": "pairs", "tactics": "tactics"}
     kinds |= {"at": "text", "cells": "number"}
     roster_fields = [
@@ -50,11 +44,12 @@ def _form(system: System) -> Json:
         for name, help in non_sheet_keys(system).items()
         if system.pools or name != "spent"
     ]
-    map_kinds = {"rows": "drawing", "size": "list"}
+    map_kinds = {"rows": "drawing", "size": "drawing"}
     map_fields = _fields(MapKeys, key_infos(MapKeys))
     return {
         "map": [each | {"kind": map_kinds.get(each["name"], each["kind"])} for each in map_fields],
         "title": system.title,
+        "rests": system.rests,
         "author": system.author,
         "sheet": _fields(system.sheet, key_infos(system.sheet)) + roster_fields,
         "settings": _fields(system.settings, setting_infos(system)),
@@ -82,25 +77,6 @@ def _fields(kind: type[Keys], keys: list[KeyInfo]) -> list[Json]:
             field["kind"] = "number" if int in classes or key.default.isdecimal() else "text"
         fields.append(field)
     return fields
-
-
-def read_upload(name: str, data: bytes, beside: Json | None) -> Json:
-    """Read an uploaded encounter, game or roster into `tables`, with any `notices`.
-
-    A roster is read for the game of the encounter `beside` it. Files that it names are not opened.
-    """
-    with tempfile.TemporaryDirectory() as folder, gathered_notices() as notices:
-        file = Path(folder) / "upload"
-        file.write_bytes(data)
-        if is_roster(file, name):
-            sheet = Spreadsheet.read(file, name)
-            rules = {k: v for k, v in (beside or {}).items() if k in ("system", "game", "rules")}
-            system = system_in(Document(name, rules)) if rules else sheet.system()
-            fighters = tables_in(sheet.rows(system))
-            tables = {"system": system.name} | rules | {"fighters": fighters}
-        else:
-            tables = read_document(file, name).tables
-    return {"tables": tables, "notices": notices}
 
 
 def as_toml_text(tables: Json) -> str:

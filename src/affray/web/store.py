@@ -1,4 +1,4 @@
-"""What the server keeps beside the fights: links, and encounters that have been set up."""
+"""What the server keeps beside the fights: the schema of its tables, and its links."""
 
 import asyncio
 import hashlib
@@ -9,11 +9,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, NamedTuple
 
-from affray.engine.schema.keys import read_name
 from affray.errors import AffrayError
 from affray.referee.storage.database import Store
 from affray.web.errors import NotFoundError
-from affray.words import fold, quoted
+from affray.web.saved import SavedThings
 
 Role = Literal["host", "gm", "player", "spectator"]
 
@@ -24,8 +23,14 @@ _SCHEMA = (
         made TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP)""",
     """CREATE TABLE IF NOT EXISTS encounters (
         key TEXT PRIMARY KEY, name TEXT NOT NULL, tables TEXT NOT NULL)""",
+    """CREATE TABLE IF NOT EXISTS saved (
+        kind TEXT NOT NULL, key TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL,
+        PRIMARY KEY (kind, key))""",
+    """CREATE TABLE IF NOT EXISTS real_dice (
+        fight INTEGER PRIMARY KEY REFERENCES fights ON DELETE CASCADE, state TEXT NOT NULL)""",
 )
-_SELECT_LINKS = "SELECT id, role, fight, seat, fighter, made FROM links"
+_TEXT_COLUMNS = ("links", "name"), ("encounters", "text")  # which the first release's tables lack
+_SELECT_LINKS = "SELECT id, role, fight, seat, fighter, made, name FROM links"
 _MOST_HOST_LINKS = 20
 MOST_LINKS = 300  # of one fight
 
@@ -39,6 +44,7 @@ class Link(NamedTuple):
     seat: str  # a player's fighter or side
     fighter: int | None  # the seat's id, if it is one fighter, so that it survives a rename
     made: str  # the time, in UTC
+    name: str = ""  # what the game master calls it
 
     @property
     def is_game_master(self) -> bool:
@@ -58,6 +64,11 @@ class ServerStore:
         with database.writing() as connection:
             for statement in _SCHEMA:
                 connection.execute(statement)
+            for table, column in _TEXT_COLUMNS:
+                query = "SELECT 1 FROM pragma_table_info(?) WHERE name = ?"
+                if not connection.execute(query, (table, column)).fetchone():
+                    connection.execute(f"ALTER TABLE {table} ADD {column} TEXT NOT NULL DEFAULT ''")
+        self.saved = SavedThings(database)
 
     def has_changed(self) -> bool:
         """Whether another program has written to the database, since this was last asked."""
@@ -82,16 +93,21 @@ class ServerStore:
         return [Link(*row) for row in rows]
 
     def add_link(
-        self, role: Role, fight: int | None = None, seat: str = "", fighter: int | None = None
+        self,
+        role: Role,
+        fight: int | None = None,
+        seat: str = "",
+        fighter: int | None = None,
+        name: str = "",
     ) -> str:
         """Make a link and return its token, which is not kept. The host's oldest are revoked."""
         token, links = secrets.token_urlsafe(32), self.links(fight)
         if len(links) >= MOST_LINKS:
             raise AffrayError(f"that is past the limit of {MOST_LINKS} links", "Revoke some.")
         with self.database.writing() as connection:
-            columns = "hash, role, fight, seat, fighter"
-            row = _hash(token), role, fight, seat, fighter
-            connection.execute(f"INSERT INTO links ({columns}) VALUES (?, ?, ?, ?, ?)", row)
+            columns = "hash, role, fight, seat, fighter, name"
+            row = _hash(token), role, fight, seat, fighter, name
+            connection.execute(f"INSERT INTO links ({columns}) VALUES (?, ?, ?, ?, ?, ?)", row)
         for old in links[: 1 - _MOST_HOST_LINKS] if fight is None else ():
             self.revoke(None, old.id)
         return token
@@ -116,28 +132,15 @@ class ServerStore:
         with self._deleting_links() as connection:
             connection.execute("DELETE FROM fights WHERE id = ?", (fight,))
 
-    def encounters(self) -> list[str]:
-        """Return the names of the saved encounters."""
-        return [name for (name,) in self.database.read("SELECT name FROM encounters ORDER BY key")]
+    def real_dice(self, fight: int) -> dict[str, Any]:
+        """Return who rolls real dice in a fight, and any move that waits for them."""
+        rows = self.database.read("SELECT state FROM real_dice WHERE fight = ?", fight)
+        return dict(json.loads(rows[0][0])) if rows else {}
 
-    def encounter(self, name: str) -> dict[str, Any]:
-        """Return a saved encounter's tables. Raises NotFoundError if there is none."""
-        query = "SELECT tables FROM encounters WHERE key = ?"
-        for (text,) in self.database.read(query, fold(name)):
-            return dict(json.loads(text))
-        raise NotFoundError(f"there is no saved encounter called {quoted(name)}")
-
-    def save_encounter(self, name: str, tables: dict[str, Any], replace: bool) -> None:
-        row = fold(name), read_name(name), json.dumps(tables)
+    def save_real_dice(self, fight: int, state: dict[str, Any]) -> None:
         with self.database.writing() as connection:
-            if not replace and row[0] in map(fold, self.encounters()):
-                raise AffrayError(f"there is an encounter {quoted(name)} already", "Rename this.")
-            connection.execute("INSERT OR REPLACE INTO encounters VALUES (?, ?, ?)", row)
-
-    def delete_encounter(self, name: str) -> None:
-        self.encounter(name)
-        with self.database.writing() as connection:
-            connection.execute("DELETE FROM encounters WHERE key = ?", (fold(name),))
+            row = fight, json.dumps(state)
+            connection.execute("INSERT OR REPLACE INTO real_dice VALUES (?, ?)", row)
 
     @contextmanager
     def _deleting_links(self) -> Iterator[sqlite3.Connection]:

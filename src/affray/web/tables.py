@@ -1,14 +1,14 @@
-"""The fights that the server has open: one command at a time at each, streamed to all who watch."""
+"""A fight that the server has open: one command at a time, streamed to all who watch."""
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
 from affray.dice.typed_faces import TypedFace
-from affray.errors import AffrayError, StaleFightError
+from affray.errors import AffrayError, IllegalCommandError, StaleFightError
 from affray.referee import gate
 from affray.referee.names import called_in_full
 from affray.referee.narration import unnamed
@@ -17,15 +17,15 @@ from affray.referee.storage.log import PARTIAL, LogEntry
 from affray.referee.storage.record import SPECTATOR, Record
 from affray.referee.views.viewer import Viewer
 from affray.web.bodies import Json
+from affray.web.errors import ForbiddenError
+from affray.web.real_dice import GAME_MASTER, HeldMove, RealDice, moment_of
 from affray.web.seat_views import SeatView, SeatViewCache
-from affray.web.store import Link, ServerStore
+from affray.web.store import Link
 
 T = TypeVar("T")
 
 MOST_STREAMS = 100  # for one link
 _HEARTBEAT = 15  # seconds, so that a proxy keeps a quiet stream open
-_POLL_EVERY = 0.5  # seconds between checks for what a terminal has done to the same fights
-_MOST_OPEN = 200
 
 
 class _CachedLengthLog:
@@ -65,8 +65,8 @@ class _Watcher:
 class Table:
     """One open fight, with its streams. Its record is read or changed only inside `run`."""
 
-    def __init__(self, record: Record, links: Callable[[], list[Link]]) -> None:
-        self._links, self._players = links, list[Link]()
+    def __init__(self, record: Record, links: Callable[[], list[Link]], dice: RealDice) -> None:
+        self._links, self._players, self._dice = links, list[Link](), dice
         self._log = _CachedLengthLog(cast(StoredLog, record.log))
         self.record = Record(record.setup, self._log, record.origin)
         self.watchers: set[_Watcher] = set()
@@ -113,16 +113,28 @@ class Table:
     def view_for(self, link: Link) -> SeatView:
         """Return the fight as a link's seat sees it."""
         seat = self.seat_of(link)
-        return self._views.setdefault(seat, SeatViewCache(seat)).current(self.record, self._played)
+        ids = [GAME_MASTER] if seat is None else [it.id for it in self._links_of(seat)]
+        dice = {
+            "real_dice": not self._dice.links.isdisjoint(ids),
+            "roll": self._dice.as_seen_by(self.record.own(seat), seat),
+        }
+        cache = self._views.setdefault(seat, SeatViewCache(seat))
+        return cache.current(self.record, self._fighters_of(self._players), dice)
+
+    def _links_of(self, seat: str | None) -> list[Link]:
+        return [link for link in self._players if self.seat_of(link) == seat]
 
     def _catch_up(self) -> None:
         self._log.catch_up()
         self._players = [link for link in self._links() if link.role == "player"]
+        self._drop_any_stale_move()
 
-    @property
-    def _played(self) -> frozenset[int]:
-        """The fighters who have a player's link. The rest are the game master's."""
-        seats = {self.seat_of(link) for link in self._players}
+    def _drop_any_stale_move(self) -> None:
+        if self._dice.held and self._dice.held.moment != moment_of(self.record):
+            self._dice.hold(None)
+
+    def _fighters_of(self, players: Sequence[Link]) -> frozenset[int]:
+        seats = {self.seat_of(link) for link in players}
         return frozenset(id for seat in seats for id in self.record.own(seat) or ())
 
     def do(
@@ -132,11 +144,12 @@ class Table:
         faces: tuple[TypedFace, ...] | None,
         version: str | None,
         key: str | None,
+        asks_for_dice: bool = False,
     ) -> Json:
         """Do a command for a link, and return what changed in its view.
 
         It is refused if the seat no longer sees `version`. Sent again with its `key`, it is
-        skipped.
+        skipped. If it `asks_for_dice`, it is held while anyone who rolls real ones does so.
         """
         before, seat = self.view_for(link), self.seat_of(link)
         receipt = (
@@ -144,17 +157,73 @@ class Table:
             if key is None
             else _receipt_for(link, key, command, [each.face for each in faces or ()])
         )
-        if not (receipt and self._has_done(receipt)):
-            if version not in (None, before.board["version"]):
-                raise StaleFightError("the fight has moved on", "Nothing was changed. Look again.")
-            self._log.receipt = receipt
-            try:
-                gate.do(self.record, command, faces, seat)
-            except AffrayError as error:
-                raise self._without_hidden_names(error, seat) from None
-            finally:
-                self._log.receipt = None
+        held = self._dice.held
+        if receipt and (self._has_done(receipt) or (held and held.receipt == [*receipt])):
+            return before.since(before)
+        if version not in (None, before.board["version"]):
+            raise StaleFightError("the fight has moved on", "Nothing was changed. Look again.")
+        if seat is not None and held and held.seat is not None and held.faces:
+            raise IllegalCommandError("a move is waiting for its dice", "Finish that one first.")
+        is_held = asks_for_dice and faces is None and not held and gate.rolls_afresh(command)
+        if is_held and self._dice.links:
+            self._go_on(HeldMove(command, seat, receipt and [*receipt], moment_of(self.record)))
+        else:
+            self._make(command, faces, seat, receipt)
         return self.view_for(link).since(before)
+
+    def switch_real_dice(self, link: Link, is_on: bool) -> None:
+        """Say whether a link's seat rolls real dice from now on."""
+        seat = self.seat_of(link)
+        for id in [GAME_MASTER] if seat is None else [it.id for it in self._links_of(seat)]:
+            self._dice.switch(id, is_on)
+
+    def answer_roll(self, link: Link, id: str, faces: Sequence[int] | None) -> None:
+        """Give the faces that the held move waits for, and go on with it."""
+        roll = self.view_for(link).board["roll"]
+        if not roll:
+            raise StaleFightError("that roll is no longer wanted", "Nothing was changed.")
+        if not (roll["is_yours"] or link.is_game_master):
+            raise ForbiddenError
+        move = self._dice.answered(id, faces)
+        try:
+            self._go_on(move)
+        except IllegalCommandError:  # a ruling has come between
+            self._dice.hold(None)
+            raise
+
+    def cancel_roll(self, link: Link) -> None:
+        """Drop the held move. Its sender may only until a die has been rolled for it."""
+        roll = self.view_for(link).board["roll"]
+        if roll and not roll["can_cancel"]:
+            raise IllegalCommandError("dice have been rolled for it", "Ask the game master.")
+        if roll:
+            self._dice.hold(None)
+
+    def _go_on(self, move: HeldMove) -> None:
+        """Make a move if it has all its faces, and otherwise hold it for its next roll."""
+        rolling = [link for link in self._players if link.id in self._dice.links]
+        played, by_hand = self._fighters_of(self._players), self._fighters_of(rolling)
+        with self._without_hidden_names(move.seat):
+            move = self._dice.with_next_roll(self.record, move, played, by_hand)
+        if not move.dice:
+            receipt = Receipt(*move.receipt) if move.receipt else None
+            self._make(move.command, move.typed, move.seat, receipt)
+        self._dice.hold(move if move.dice else None)
+
+    def _make(
+        self,
+        command: str,
+        faces: tuple[TypedFace, ...] | None,
+        seat: str | None,
+        receipt: Receipt | None,
+    ) -> None:
+        self._log.receipt = receipt
+        try:
+            with self._without_hidden_names(seat):
+                gate.do(self.record, command, faces, seat)
+        finally:
+            self._log.receipt = None
+        self._drop_any_stale_move()
 
     def _has_done(self, receipt: Receipt) -> bool:
         """Whether this move was made before. Raises if its key was used for another."""
@@ -164,12 +233,18 @@ class Table:
             raise AffrayError(cause, "Nothing was changed. Give each move a key of its own.")
         return earlier is not None
 
-    def _without_hidden_names(self, error: AffrayError, seat: str | None) -> AffrayError:
+    @contextmanager
+    def _without_hidden_names(self, seat: str | None) -> Iterator[None]:
         """Take hidden names out of an error, which may come from any fighter's autoplayed turn."""
-        fight, hidden = self.record.live_fight().fight, Viewer(self.record, seat).screen().hidden
-        if hidden and type(error) is AffrayError:
-            error.cause, error.fix = (unnamed(fight, t, hidden) for t in (error.cause, error.fix))
-        return error
+        try:
+            yield
+        except AffrayError as error:
+            fight = self.record.live_fight().fight
+            hidden = Viewer(self.record, seat).screen().hidden
+            if hidden and type(error) is AffrayError:
+                error.cause = unnamed(fight, error.cause, hidden)
+                error.fix = unnamed(fight, error.fix, hidden)
+            raise
 
     async def watch(
         self, link: Link, may_go_on: Callable[[], Awaitable[bool]]
@@ -197,53 +272,3 @@ class Table:
                     due = now() + _HEARTBEAT
         finally:
             self.watchers.discard(watcher)
-
-
-class OpenTables:
-    """The open fights by id. Past a limit, those that nobody watches are dropped."""
-
-    def __init__(self, store: ServerStore) -> None:
-        self._store, self._tables, self._is_closing = store, dict[int, Table](), False
-
-    async def open(self, fight: int) -> Table:
-        """Return a fight's table, reading it from the database if it is not open."""
-        if fight not in self._tables:
-            opened = await asyncio.to_thread(self._read, fight)
-            idle = [number for number, table in self._tables.items() if not table.watchers]
-            for number in idle[: max(0, len(self._tables) - _MOST_OPEN)]:
-                del self._tables[number]
-            self._tables.setdefault(fight, opened)
-        return self._tables[fight]
-
-    def _read(self, fight: int) -> Table:
-        _, record = self._store.database.open(self._store.name_of(fight))
-        return Table(record, lambda: self._store.links(fight))
-
-    def close(self, fight: int) -> None:
-        """Forget a fight that has been deleted, and end its streams."""
-        if table := self._tables.pop(fight, None):
-            table.wake_watchers()
-
-    def is_open(self, fight: int) -> bool:
-        return fight in self._tables and not self._is_closing
-
-    def close_all(self) -> None:
-        """End every stream, as the server stops."""
-        self._is_closing = True
-        for table in self._tables.values():
-            table.wake_watchers()
-
-    async def follow_other_programs(self) -> None:
-        """Poll the database for ever, and pass on to watchers what other programs have done."""
-        while True:
-            await asyncio.sleep(_POLL_EVERY)
-            with suppress(AffrayError):  # the next request will say what is wrong
-                if await asyncio.to_thread(self._store.has_changed):
-                    watched = [number for number, table in self._tables.items() if table.watchers]
-                    await asyncio.gather(*map(self._catch_up, watched))
-
-    async def _catch_up(self, fight: int) -> None:
-        try:
-            await (await self.open(fight)).run(lambda: None)
-        except AffrayError:  # the fight has been deleted
-            self.close(fight)

@@ -19,13 +19,14 @@ from affray.analysis.progress import CURRENT_PROGRESS
 from affray.encounter.document import document_from
 from affray.encounter.encounter import Encounter, fights_of, opening_of
 from affray.encounter.loader import build
-from affray.errors import AffrayError, Stopped
+from affray.errors import AffrayError, Stopped, errors_at
 from affray.fight import Fight, View, record_of, view_of
 from affray.referee.storage.database import Store
 from affray.referee.views.viewer import Viewer
 from affray.reports.dice import DiceOddsList
 from affray.reports.progress import WordedProgress
 from affray.reports.result import Result
+from affray.web.answers import answer_json, sections_json
 from affray.web.bodies import Json
 from affray.web.errors import error_json
 
@@ -95,11 +96,11 @@ def _run_job(database: Path, kind: str, arguments: Json) -> Json:
                 result = _FIGHT_JOBS[kind](view_of(View, record, "fight", arguments["seat"]))
         else:
             quick = {"dice": _dice, "glance": _glance}.get(kind)
-            result = quick(arguments) if quick else _result_json(_lab_result(kind, arguments))
+            result = quick(arguments) if quick else answer_json(_lab_result(kind, arguments))
         return {"state": "done", "result": result}
     except KeyboardInterrupt as stop:
         so_far = stop.result if isinstance(stop, Stopped) else None
-        return {"state": "cancelled", "result": so_far and _result_json(so_far)}
+        return {"state": "cancelled", "result": so_far and answer_json(so_far)}
     except AffrayError as error:
         return failed_status(error)
     except Exception as error:
@@ -136,7 +137,7 @@ def _lab_result(kind: str, arguments: Json) -> Result:
 
 
 def _encounter_from(tables: Json) -> Encounter:
-    return build(document_from(tables, "encounter.toml"))
+    return build(document_from(tables, "the encounter"))
 
 
 def _glance(arguments: Json) -> Json:
@@ -148,19 +149,19 @@ def _glance(arguments: Json) -> Json:
     return {"data": api.odds(encounter, fights=fights, seed=1, effort=_GLANCE_EFFORT).to_dict()}
 
 
-def _result_json(result: Result) -> Json:
-    """Return a result in every form that the lab's page offers."""
-    forms = {"data": result.to_dict(), "text": str(result), "csv": result.to_csv(), "chart": None}
-    with suppress(AffrayError):
-        forms["chart"] = result._chart().to_dict(validate=False)
-    return forms
-
-
 def _dice(arguments: Json) -> Json:
     if not arguments["expressions"]:
         raise AffrayError("there are no dice", "Write some, such as 2d6 + 3.")
-    results = [api.roll_odds(text, seed=arguments["seed"]) for text in arguments["expressions"]]
-    return _result_json(DiceOddsList(results))
+    results = []
+    for number, text in enumerate(arguments["expressions"], 1):
+        with errors_at(f"line {number}"):
+            results.append(api.roll_odds(text, seed=arguments["seed"]))
+    return answer_json(DiceOddsList(results))
+
+
+def _verify(view: View) -> Json:
+    found = api.verify(view.export())
+    return {"data": found.to_dict(), "sections": sections_json(found._sections())}
 
 
 def _chances(view: View) -> Json:
@@ -179,4 +180,5 @@ _FIGHT_JOBS: dict[str, Callable[[View], Json]] = {
     "chances": _chances,
     "hint": lambda view: {"data": view.hint().to_dict()},
     "course": _odds_by_turn,
+    "verify": _verify,
 }

@@ -71,8 +71,9 @@ def test_answer_is_confirmed_on_other_dice():
 def test_risk_to_a_side_can_be_the_target():
     tuning = affray.tune("celestial:team", "Bandit.health=1..30", "wardens.falls=25..35%", seed=1)
     odds = affray.odds(affray.load("celestial:team", tuning.values), fights=20_000, seed=9)
+    (target,) = tuning.to_dict()["targets"]
     assert odds.casualties["wardens"] == pytest.approx(
-        tuning.to_dict()["targets"][0]["found"], abs=0.015
+        target["found"], abs=target["error"] + odds.error
     )
     assert tuning.verdict == "reached"
 

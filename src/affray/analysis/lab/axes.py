@@ -70,6 +70,13 @@ def is_allowed(encounter: Encounter, values: Values) -> bool:
     return True
 
 
+def nearest_allowed(encounter: Encounter, path: str, now: int, wanted: int) -> int:
+    """The first value that the sheets' rules allow, going from `wanted` toward the one `now`."""
+    while wanted != now and not is_allowed(encounter, {path: wanted}):
+        wanted = now + int((wanted - now) / 2)
+    return wanted
+
+
 def _listed(
     encounter: Encounter, path: str, values: Iterable[object], place: str
 ) -> Sequence[object]:

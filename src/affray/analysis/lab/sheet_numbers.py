@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from affray.analysis.lab.axes import is_allowed
 from affray.encounter.encounter import Encounter, stat_names_of
 from affray.encounter.groups import FighterGroup
 
@@ -51,10 +50,3 @@ def _numbers(
             is_named = isinstance(item, dict) and "name" in item
             path = (*steps[:-1], str(item["name"])) if is_named else (*steps, str(place))
             yield from _numbers(item, path, True)
-
-
-def nearest_allowed(encounter: Encounter, number: SheetNumber, wanted: int) -> int:
-    """The first value that the sheet's rules allow, going from `wanted` toward the present one."""
-    while wanted != number.value and not is_allowed(encounter, {number.path: wanted}):
-        wanted = number.value + int((wanted - number.value) / 2)
-    return wanted

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from affray.analysis.lab.axes import with_values
+from affray.analysis.lab.axes import nearest_allowed, with_values
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
-from affray.analysis.lab.sheet_numbers import nearest_allowed, numbers_of
+from affray.analysis.lab.sheet_numbers import numbers_of
 from affray.encounter.encounter import Encounter
 from affray.encounter.groups import FighterGroup, groups_in
 from affray.errors import AffrayError
@@ -53,7 +53,10 @@ def weigh(
     spans = []
     for number in (number for group in groups for number in numbers_of(encounter, group)):
         reach = span or max(1, round(abs(number.value) / _SPAN))
-        low, high = (nearest_allowed(encounter, number, number.value + s * reach) for s in (-1, 1))
+        low, high = (
+            nearest_allowed(encounter, number.path, number.value, number.value + s * reach)
+            for s in (-1, 1)
+        )
         if low < high:
             spans.append((number, low, high))
     ends = [with_values(encounter, {number.path: end}) for number, *both in spans for end in both]
@@ -75,5 +78,5 @@ def evening_range(encounter: Encounter, worths: Sequence[StatWorth]) -> dict[str
     best = max(moving, key=lambda each: each.worth * (each.high - each.low))
     number = numbers[f"{best.fighter}.{best.stat}"]
     ends = number.value // 2, 2 * number.value + 2
-    low, high = (nearest_allowed(encounter, number, end) for end in ends)
+    low, high = (nearest_allowed(encounter, number.path, number.value, end) for end in ends)
     return {number.path: range(min(low, high), max(low, high) + 1)}

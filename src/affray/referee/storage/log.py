@@ -69,7 +69,7 @@ class LogEntry:
     version: str  # of the rules that made it
     seat: str | None = None  # who gave the command; None for the game master
     command: str = ""  # as it was given
-    dice: list[int] | None = None  # the faces that were typed with it
+    dice: list[int | None] | None = None  # as typed with it; None for one left to the secret
     about: int = NO_ENTRY  # the entry that it undoes, redoes, rerolls, amends or replays
     follows: int = NO_ENTRY  # the entry whose state it went on from
     steps: list[str] = field(default_factory=list)  # the post, spelt out so that it can be replayed

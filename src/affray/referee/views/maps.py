@@ -1,7 +1,7 @@
 """A fight's map as data: its ground, the cells that the chooser can reach, and those of an area."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from affray.encounter.maps import table_of
 from affray.engine.actions import Action, Aim, Way, cell_of
@@ -29,11 +29,12 @@ class MapView:
 
 @dataclass(frozen=True)
 class Destination:
-    """A cell that the chooser can move to."""
+    """A cell that the chooser can move to, or aim an area at."""
 
     cell: str
     length: int  # of the cheapest path, in the game's units
     command: str
+    path: list[str] = field(default_factory=list)  # a move's cells, from the chooser's own
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,23 @@ def ground_of(fight: AnyFight) -> MapView:
 
 def destinations(fight: AnyFight) -> list[Destination]:
     """Each cell that each of the chooser's ways of moving leads to, the nearest first."""
-    terrain, me, found = terrain_of(fight), chooser(fight), []
+    me, found = chooser(fight), []
     for move in fight.system.offer(fight, me):
         is_a_move = move.way == Way.TOWARD and fight.system.aim(me, move) == Aim.LANDMARK
         if is_a_move and not fight.system.refusal(fight, me, move):
-            most = longest_move(fight, terrain, me, move)
-            search = start_search(fight, terrain, me, most, Guide())
-            while cell := search.next_cell():
-                if cell != me.position and search.is_free(cell):
-                    command = format_command(fight, me, move._replace(way=cell))
-                    found.append(Destination(cell_name(cell), search.length(cell), command))
+            found += destinations_by(fight, move)
+    return found
+
+
+def destinations_by(fight: AnyFight, move: Action) -> list[Destination]:
+    """Each cell that one legal move of the chooser's leads to, the nearest first."""
+    terrain, me, found = terrain_of(fight), chooser(fight), []
+    search = start_search(fight, terrain, me, longest_move(fight, terrain, me, move), Guide())
+    while cell := search.next_cell():
+        if cell != me.position and search.is_free(cell):
+            command = format_command(fight, me, move._replace(way=cell))
+            path = [cell_name(each) for each in search.path(cell)]
+            found.append(Destination(cell_name(cell), search.length(cell), command, path))
     return found
 
 

@@ -14,7 +14,7 @@ from affray.engine.state import AnyFight
 from affray.errors import AffrayError
 from affray.referee.gm.maps import terrain_of
 from affray.referee.live_fight import LiveFight, mark_hidden
-from affray.referee.narration import Line, SavedLine
+from affray.referee.narration import Line, SavedLine, fighters_shown
 from affray.referee.screen import Screen
 from affray.referee.statuses import Status, status_of, winner_of
 from affray.referee.steps import spelt_choices
@@ -30,6 +30,7 @@ from affray.referee.views.maps import (
     destinations,
     ground_of,
 )
+from affray.referee.views.menu import Menu
 from affray.referee.views.options import Booking, Option, options_of, timeline_of
 from affray.words import plural
 
@@ -63,6 +64,7 @@ class Board:
     map: MapView | None = None
     stage: str | None = None  # in a series, this fight's name
     next_stage: str | None = None  # and the next one's, for the game master
+    question: str | None = None  # what the chooser must answer, such as an attack
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,18 @@ class Viewer:
             map=ground_of(live.fight) if live.fight.ground.is_a_map else None,
             stage=stage.name if stage else None,
             next_stage=coming.name if coming and self.is_game_master else None,
+            question=self._question(live),
         )
+
+    def _question(self, live: LiveFight) -> str | None:
+        if not self._shows_chooser(live):
+            return None
+        fight, screen, me = live.fight, self.screen(live), chooser(live.fight)
+        if (asked := fight.system.question(fight, me)) is None:
+            return None
+        text = asked.withholding(screen.marks).sentence()
+        is_open = set(fighters_shown(fight, asked, text)).isdisjoint(screen.hidden)
+        return text if is_open else f"{me.name} must answer someone unseen."
 
     def order(self, live: LiveFight) -> list[str]:
         """The chooser's name, then those of the coming turns.
@@ -167,6 +180,11 @@ class Viewer:
         if not self._shows_chooser(live):
             raise AffrayError("there is nobody choosing whose areas this seat can see")
         return coverage(live.fight, command, self._unseen(live))
+
+    def menu(self) -> Menu | None:
+        """The chooser's actions, for a screen to lay out. None whenever `choices` is empty."""
+        live = self.record.live_fight()
+        return Menu(live.fight, self._unseen(live)) if self._shows_chooser(live) else None
 
     def _as_seen(self, live: LiveFight) -> AnyFight:
         """The fight, in which on a map those who have been hidden since are hidden too."""
@@ -238,7 +256,9 @@ class Viewer:
             if self.is_game_master:
                 line = replace(saved.line, hidden=line is None)
             if line:
-                yield replace(saved, line=line)
+                hidden = () if self.is_game_master else screen.for_player(own).hidden
+                is_open = saved.opens and set(saved.opens.ids).isdisjoint(hidden)
+                yield replace(saved, line=line, opens=saved.opens if is_open else None)
 
     def _own_in(self, entry: LogEntry) -> list[int]:
         """The seat's fighters in an entry. In an undone one, a latecomer's id may be another's."""

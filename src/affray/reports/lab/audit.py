@@ -9,7 +9,7 @@ from affray.analysis.lab.audit.findings import AuditContext, Flaw
 from affray.encounter.encounter import Encounter, source_of
 from affray.encounter.overrides import format_value
 from affray.reports.lab.phrases import STOPPED, command_line
-from affray.reports.layout import paragraph, sections
+from affray.reports.layout import Paragraph, Sections, TerminalLine
 from affray.reports.result import CsvRow, Result
 from affray.words import listing, plural
 
@@ -35,15 +35,15 @@ class Audit(Result):
     notes: list[str]
     complete: bool = True  # False if it was stopped early
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         count = plural(len(self.findings), "finding")
         nothing = "No flaws were found" + (", but:" if self.notes else ".")
-        parts = [[f"{count}." if self.findings else nothing, *self.notes]]
+        parts: Sections = [[f"{count}." if self.findings else nothing, *self.notes]]
         for each in self.findings:
-            example = [line for text in each.example for line in paragraph(text, "  ", "    ")]
-            heading = paragraph(f"{each.kind}: {each.text}", "", "    ")
-            parts.append([*heading, *example, f"  $ {each.command}"])
-        return sections([*parts, [STOPPED] * (not self.complete)])
+            example = [Paragraph(text, "  ", "    ") for text in each.example]
+            heading = Paragraph(f"{each.kind}: {each.text}", "", "    ")
+            parts.append([heading, *example, TerminalLine(f"  $ {each.command}")])
+        return [*parts, [STOPPED] * (not self.complete)]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         yield ["kind", "text", "size", "error", "unit", "example", "command"]

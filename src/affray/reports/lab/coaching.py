@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from affray.analysis.lab.coach.search import Coached, LineWorth
+from affray.analysis.lab.coach.search import Coached, LineWorth, as_values
 from affray.errors import AffrayError
-from affray.reports.layout import percent, sections, table
+from affray.reports.layout import Sections, Table, percent
 from affray.reports.result import CsvRow, Result
 from affray.words import side_does
 
@@ -37,8 +37,11 @@ class Coaching(Result):
         """Each line of the plan: whose it is, the line, and what it is worth."""
         return [(it.fighter, it.line, f"{100 * it.worth:+z.1f} points") for it in self.lines]
 
-    def __str__(self) -> str:
-        plan = table([("", "tactics", "worth"), *self.rows()], "<<>") if self.lines else []
+    def _changes(self) -> dict[str, object]:
+        return dict(as_values(self.tactics)) if self.lines or self.dropped else {}
+
+    def _sections(self) -> Sections:
+        plan = [Table([("", "tactics", "worth"), *self.rows()], "<<>")] if self.lines else []
         dropped = [
             f"{name} gains nothing by `{line}`."
             for name, lines in self.dropped.items()
@@ -48,7 +51,7 @@ class Coaching(Result):
             f"Measured on fresh dice, to within {100 * self.error:.1f} points (95%), with seed "
             f"{self.seed}. It is a plan against these enemies' present tactics."
         )
-        return sections([[self.answer], plan, dropped, [source]])
+        return [[self.answer], plan, dropped, [source]]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         yield ["fighter", "line", "worth", "error"]

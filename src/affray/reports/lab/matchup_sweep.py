@@ -10,7 +10,7 @@ from affray.encounter.overrides import format_value
 from affray.reports.lab.matchups import Matchups, precision_text
 from affray.reports.lab.phrases import STOPPED, settings_text
 from affray.reports.lab.points import csv_cells
-from affray.reports.layout import paragraph, percent, sections, wrapped_table
+from affray.reports.layout import Paragraph, Sections, Table, percent
 from affray.reports.result import CsvRow, Result
 
 _LEGEND = (
@@ -73,7 +73,7 @@ class MatchupSweep(Result):
     def _precision(self) -> str:
         return precision_text(max(r.error for p in self.points for r in p.matchups.ranking))
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         points = self.points
         rows = [
             [path, *(format_value(p.values[path]) for p in points)] for path in points[0].values
@@ -86,9 +86,9 @@ class MatchupSweep(Result):
             rows.append(["draws", *(percent(point.draw) for point in points)])
         rows.append(["rounds", *(f"{point.rounds:.1f}" for point in points)])
         notes = [*_LEGEND, self._precision(), *[STOPPED] * (not self.complete)]
-        return sections([self._verdict(), wrapped_table(rows), notes])
+        return [self._verdict(), [Table(rows, "<" + ">" * len(points), wraps=True)], notes]
 
-    def _verdict(self) -> list[str]:
+    def _verdict(self) -> list[Paragraph]:
         if len(self.points) < 2:
             return []
         best, second, *_ = sorted(self.points, key=lambda point: point.spread)
@@ -98,7 +98,7 @@ class MatchupSweep(Result):
             verdict += f", or about as even with {settings_text(second.values)}"
         if best.draw >= _MANY_DRAWS:  # which pull every score toward a half
             verdict += f", but {percent(best.draw)} of the duels are then draws"
-        return paragraph(f"{verdict}.")
+        return [Paragraph(f"{verdict}.")]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         scores = self._scores()

@@ -8,7 +8,7 @@ from typing import Any
 from affray.analysis.lab.builds import Build
 from affray.analysis.lab.matchups import Pairing, Rank, cycles_of, ranking_of, scores_of
 from affray.reports.lab.phrases import STOPPED, settings_text
-from affray.reports.layout import bar, percent, table
+from affray.reports.layout import Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
 
 _WIDEST_MATRIX, _MOST_CYCLES = 16, 8
@@ -56,7 +56,7 @@ class Matchups(Result):
             "complete": self.complete,
         }
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         names = list(self.matrix) if len(self.matrix) <= _WIDEST_MATRIX else []
         rows = [["", "", "", "score", *(f"v {place + 1}" for place in range(len(names)))]]
         for place, rank in enumerate(self.ranking, 1):
@@ -64,9 +64,9 @@ class Matchups(Result):
             against = (f"{100 * own[name]:.0f}" if name in own else "-" for name in names)
             rows.append([str(place), rank.name, bar(rank.score, 12), percent(rank.score), *against])
         source = f"Both seats count alike, and a draw is half a win. {precision_text(self._error)}"
-        ranking = table(rows, "><<>" + ">" * len(names), indent="")
-        lines = [self._verdict(), "", *ranking, "", *cycles_in_words(self), source]
-        return "\n".join(lines + [STOPPED] * (not self.complete))
+        ranking = Table(rows, "><<>" + ">" * len(names), indent="")
+        notes = [*cycles_in_words(self), source, *[STOPPED] * (not self.complete)]
+        return [[self._verdict()], [ranking], notes]
 
     def _verdict(self) -> str:
         best, second, *_ = self.ranking
@@ -106,7 +106,7 @@ class Builds(Result):
     builds: list[Build]
     complete: bool = True  # False if it was stopped early
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         best = self.builds[0]
         rows = [[*best.values, "against the roster", "against these builds"]]
         for build in self.builds:
@@ -117,8 +117,8 @@ class Builds(Result):
             f"{settings_text(best.values)}."
         )
         source = f"A draw is half a win. {precision_text(max(each.error for each in self.builds))}"
-        lines = [heading, "", *table(rows, ">" * len(rows[0])), "", source]
-        return "\n".join(lines + [STOPPED] * (not self.complete))
+        notes = [source, *[STOPPED] * (not self.complete)]
+        return [[heading], [Table(rows, ">" * len(rows[0]))], notes]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         yield [*self.builds[0].values, "against the roster", "against these builds", "error"]

@@ -18,7 +18,7 @@ from affray.reports.lab.tuning import (
     targets_as_dicts,
     wanted_text,
 )
-from affray.reports.layout import paragraph, sections, table
+from affray.reports.layout import Paragraph, Sections, Table
 from affray.reports.result import CsvRow, Result
 from affray.words import plural
 
@@ -64,7 +64,10 @@ class RangeTuning(Result):
         own = {"at": step.at, "values": step.values, "verdict": step.verdict}
         return own | {"targets": targets_as_dicts(self._targets, step.odds)} | asdict(step.odds)
 
-    def __str__(self) -> str:
+    def _changes(self) -> dict[str, object]:
+        return self.values
+
+    def _sections(self) -> Sections:
         worst = self.worst
         found = found_text(self._targets, worst.odds)
         details = [f"The worst step is {settings_text(worst.at)}, where {found}."]
@@ -74,8 +77,8 @@ class RangeTuning(Result):
             details.append(f"The target is that {wanted}. Try {advice}, or tune something else.")
         source = how_confirmed([step.odds for step in self.steps], self.complete)
         notes = [source, *self._leeway(), BY_TACTICS, *[STOPPED] * (not self.complete)]
-        said = [line for each in details for line in paragraph(each)]
-        return sections([[self._answer()], said, self._table(), notes])
+        said = [Paragraph(each) for each in details]
+        return [[self._answer()], said, [self._table()], notes]
 
     def _leeway(self) -> list[str]:
         """Explain a row that says `reached` beside a figure that is outside the target's margin."""
@@ -96,7 +99,7 @@ class RangeTuning(Result):
             return f"No single value was found that suits every step. The nearest is {values}."
         return f"With {values}, every step reaches the target."
 
-    def _table(self) -> list[str]:
+    def _table(self) -> Table:
         first, targets = self.steps[0], self._targets
         own = list(first.values) if self._is_for_each else []
         rows = [[*first.at, *own, *(target.heading for target in targets), ""]]
@@ -104,7 +107,7 @@ class RangeTuning(Result):
             values = [*step.at.values(), *(step.values[path] for path in own)]
             found = (amount_text(target, target.found_in(step.odds)) for target in targets)
             rows.append([*map(format_value, values), *found, step.verdict])
-        return table(rows, ">" * (len(rows[0]) - 1) + "<", indent="")
+        return Table(rows, ">" * (len(rows[0]) - 1) + "<", indent="")
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         heading, *rows = point_csv_rows([SweepPoint(s.at | s.values, s.odds) for s in self.steps])

@@ -8,7 +8,7 @@ from affray.analysis.lab.sweep import SweepPoint
 from affray.encounter.overrides import format_value
 from affray.reports.lab.phrases import STOPPED, how_measured
 from affray.reports.lab.points import most_moved, point_as_dict, point_csv_rows, sides_in
-from affray.reports.layout import bar, percent, table
+from affray.reports.layout import Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
 
 _MOST_LISTED, _WIDEST_GRID = 40, 24
@@ -24,12 +24,11 @@ class Sweep(Result):
     def to_dict(self) -> dict[str, Any]:
         return {"points": list(map(point_as_dict, self.points)), "complete": self.complete}
 
-    def __str__(self) -> str:
+    def _sections(self) -> Sections:
         source = how_measured(point.odds for point in self.points)
-        lines = self._grid() or self._list()
-        return "\n".join([*lines, "", source, *[STOPPED] * (not self.complete)])
+        return [*(self._grid() or [[self._list()]]), [source, *[STOPPED] * (not self.complete)]]
 
-    def _list(self) -> list[str]:
+    def _list(self) -> Table:
         first, sides = self.points[0], sides_in(self.points)
         draws = ["draw"] * any(point.odds.draw for point in self.points)
         places = 1 if any(point.odds.fights for point in self.points) else 2
@@ -45,9 +44,9 @@ class Sweep(Result):
                 ]
             )
         align = "<" * (len(first.values) + 1) + ">" * (len(sides) + len(draws) + 1)
-        return table(rows, align, indent="")
+        return Table(rows, align, indent="")
 
-    def _grid(self) -> list[str]:
+    def _grid(self) -> Sections:
         """Return a grid for a long sweep of two values, or [] where a list is better."""
         if len(self.points[0].values) != 2 or len(self.points) <= _MOST_LISTED:
             return []
@@ -61,7 +60,7 @@ class Sweep(Result):
             return []
         rows = [[name, *(row.get(each, "") for each in columns)] for name, row in grid.items()]
         heading = f"How often side {side} wins, in percent: {down} down, {across} across."
-        return [heading, "", *table([["", *columns], *rows], ">" * (1 + len(columns)), indent="")]
+        return [[heading], [Table([["", *columns], *rows], ">" * (1 + len(columns)), indent="")]]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         return point_csv_rows(self.points)

@@ -10,7 +10,7 @@ from affray.analysis.lab.tune import Tuned
 from affray.analysis.results import Measured
 from affray.reports.lab.phrases import STOPPED, how_measured, settings_text
 from affray.reports.lab.points import point_as_dict, point_csv_rows
-from affray.reports.layout import percent
+from affray.reports.layout import Sections, percent
 from affray.reports.result import CsvRow, Result
 from affray.words import listing
 
@@ -103,7 +103,10 @@ class Tuning(Result):
             "complete": self.complete,
         }
 
-    def __str__(self) -> str:
+    def _changes(self) -> dict[str, object]:
+        return self.values
+
+    def _sections(self) -> Sections:
         best, wanted = self._tuned.best, wanted_text(self._targets)
         verdict = {
             "reached": "That reaches the target.",
@@ -115,7 +118,7 @@ class Tuning(Result):
         lines += [f"  With {self._outcome(other)}." for other in self._tuned.others[:5]]
         source = how_confirmed([best.odds], self.complete)
         tried = f"{len(self._tuned.tried):,} were tried. {source}"
-        return "\n".join([*lines, "", tried, BY_TACTICS])
+        return [lines, [tried, BY_TACTICS]]
 
     def _outcome(self, point: SweepPoint) -> str:
         return f"{settings_text(point.values)}, {found_text(self._targets, point.odds)}"

@@ -7,12 +7,12 @@ from typing import Any
 
 from affray.analysis.lab.weigh import StatWorth
 from affray.reports.lab.phrases import STOPPED
-from affray.reports.layout import bar, table
+from affray.reports.layout import Block, Sections, Table, bar
 from affray.reports.result import CsvRow, Result
 
 _LEGEND = (
     "Worth is in points of the side's win chance, on average over the span.",
-    "Dice, and keys that a sheet leaves out, are not weighed: try them with `sweep --vary`.",
+    "Dice, and keys that a sheet leaves out, are not weighed: try them with a sweep.",
 )
 
 
@@ -39,13 +39,13 @@ class Weights(Result):
         for _, own in groupby(self.stats, key=lambda each: each.fighter):
             yield sorted(own, key=lambda each: -each.worth)
 
-    def __str__(self) -> str:
-        parts = ["\n".join(self._table(own)) for own in self._by_fighter()]
+    def _sections(self) -> Sections:
+        parts = [self._table(own) for own in self._by_fighter()]
         if not parts:
-            return "These sheets have no whole numbers to weigh."
-        return "\n\n".join([*parts, "\n".join([*_LEGEND, *[STOPPED] * (not self.complete)])])
+            return [["These sheets have no whole numbers to weigh."]]
+        return [*parts, [*_LEGEND, *[STOPPED] * (not self.complete)]]
 
-    def _table(self, own: list[StatWorth]) -> list[str]:
+    def _table(self, own: list[StatWorth]) -> list[Block]:
         best, most = own[0], max(abs(each.worth) for each in own) or 1
         heading = f"For {best.fighter}, no one point clearly helps here."
         if best.worth > best.error:
@@ -57,7 +57,7 @@ class Weights(Result):
             span, length = f"{each.low} to {each.high}", bar(abs(each.worth) / most, 12)
             worth_text = worth if each.worth or each.error else "nothing"
             rows.append((each.stat, str(each.value), span, worth_text, length, to_match))
-        return [heading, *table(rows, "<>>><>")]
+        return [heading, Table(rows, "<>>><>")]
 
     def _csv_rows(self) -> Iterator[CsvRow]:
         yield ["fighter", "side", "stat", "value", "low", "high", "worth", "error", "relative"]

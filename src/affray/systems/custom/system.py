@@ -32,6 +32,7 @@ from affray.systems.custom.language.names import index_among
 from affray.systems.custom.language.sheet_keys import read_items, read_names, read_number_or_switch
 from affray.systems.custom.runtime import damage, effects, resting, rules, state, turns
 from affray.systems.custom.runtime.pools import share, shows_pool
+from affray.systems.custom.runtime.question_text import question_for
 from affray.systems.custom.runtime.simplifying import simplify
 from affray.systems.custom.runtime.steps import go_on
 from affray.systems.custom.runtime.tactic import settle, tactic
@@ -102,6 +103,7 @@ def make_system(game: GameKeys) -> System:
         tactic=tactic,
         settle=settle,
         remarks=turns.remarks,
+        question=question_for,
         cost=rules.cost,
         unmodelled=lambda sheet: list(sheet.given(UNMODELLED)) if names_unmodelled else [],
         simplify=simplify,

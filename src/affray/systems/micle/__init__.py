@@ -47,5 +47,6 @@ SYSTEM = System(
     settle=settle,
     tick_reduction=tick_reduction,
     remarks=rules.remarks,
+    question=rules.question,
     cost=rules.cost,
 )

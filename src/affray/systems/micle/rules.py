@@ -17,6 +17,7 @@ from affray.engine import (
     out_of_reach,
     set_max_health,
 )
+from affray.engine.flow import MustAnswer
 from affray.engine.sheet import with_bonuses
 from affray.engine.space.ground import NO_AREA
 from affray.systems.micle.answering import (
@@ -113,6 +114,14 @@ def remarks(fight: Fight, me: Fighter) -> list[Event]:
         Waiting(fight.fighters[attack.attacker], attack.name, attack.damage, attack.speed)
         for attack in me.waiting
     ]
+
+
+def question(fight: Fight, me: Fighter) -> Event | None:
+    if not me.waiting:
+        return None
+    attack = me.waiting[0]
+    named = f"{attack.name} (damage {attack.damage}, speed {attack.speed})"
+    return MustAnswer(me, fight.fighters[attack.attacker], named)
 
 
 def offer(fight: Fight, me: Fighter) -> list[Action]:

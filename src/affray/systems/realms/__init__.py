@@ -46,6 +46,7 @@ SYSTEM = System(
     harm=harm_a_round,
     settle=settle,
     remarks=rounds.remarks,
+    question=rounds.question,
     cost=rules.cost,
     check=Negotiation,
     roll_check=negotiations.negotiate,

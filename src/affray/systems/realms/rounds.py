@@ -2,6 +2,7 @@
 
 from affray import limits
 from affray.engine import Event
+from affray.engine.flow import MustAnswer
 from affray.systems.realms.blows import land, roll_defence
 from affray.systems.realms.events import GainedFortitude, HasOpening, RolledFirstStrike
 from affray.systems.realms.models import group
@@ -80,3 +81,9 @@ def remarks(fight: Fight, me: Fighter) -> list[Event]:
 
 def chooser(fight: Fight) -> int:
     return fight.to_parry[0].target if fight.to_parry else fight.turn
+
+
+def question(fight: Fight, me: Fighter) -> Event | None:
+    if not fight.to_parry:
+        return None
+    return MustAnswer(me, fight.fighters[fight.to_parry[0].attacker], "attack, which has hit")

@@ -22,7 +22,7 @@ async def me(link: LinkDep) -> Json:
 @router.get("/jobs/{id}")
 async def job(id: str, link: LinkDep, services: ServicesDep) -> Json:
     """Its `state`, with what it is `doing` and its `share` done; then its `result` or `error`."""
-    found = services.jobs.find(link.id, id)
+    found = services.jobs.find(link, id)
     with suppress(TimeoutError):
         await asyncio.wait_for(found.ended.wait(), _LONG_POLL)
     return found.status
@@ -31,4 +31,4 @@ async def job(id: str, link: LinkDep, services: ServicesDep) -> Json:
 @router.delete("/jobs/{id}", status_code=204)
 async def cancel(id: str, link: LinkDep, services: ServicesDep) -> None:
     """What was done by then may still come as its `result`."""
-    services.jobs.find(link.id, id).cancel()
+    services.jobs.find(link, id).cancel()

@@ -5,26 +5,32 @@ import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 from fastapi.responses import JSONResponse, StreamingResponse
 from pydantic import Field
 
+from affray import limits
 from affray.dice.typed_faces import read_faces
+from affray.engine.actions import NOBODY, Action
 from affray.errors import AffrayError, IllegalCommandError, MissingFaceError
 from affray.fight import View, view_of
 from affray.referee.exports import export_text
 from affray.referee.gate import LOG_COMMANDS
 from affray.referee.gm.commands import GM_COMMANDS
-from affray.referee.storage.record import SPECTATOR
+from affray.referee.storage.record import SPECTATOR, Record
+from affray.referee.views.viewer import Viewer
 from affray.reports.markup import Format
+from affray.reports.posts import Post, post_parts
 from affray.web.bodies import Body, Json
 from affray.web.dependencies import Id, LinkDep, ServicesDep, TableDep
 from affray.web.errors import BusyError, ForbiddenError
 from affray.web.tables import MOST_STREAMS
 
 router = APIRouter(prefix="/fights/{fight}", tags=["table"])
+
+Number = Annotated[int, Query(ge=0, le=limits.NUMBER)]
 
 
 class Move(Body):
@@ -34,12 +40,28 @@ class Move(Body):
     dice: list[int] | None = Field(None, description="All its faces, if they are rolled by hand.")
     version: str | None = Field(None, description="Refuse, with 409, unless the seat sees this.")
     key: str | None = Field(None, max_length=100, description="The same move with it acts once.")
+    ask_for_dice: bool = Field(
+        False, description="Hold the move while each seat that rolls real dice gives its `roll`."
+    )
+
+
+class RealDice(Body):
+    """Whether this seat is asked for the faces of its own rolls."""
+
+    on: bool
+
+
+class Faces(Body):
+    """The answer to the `roll` that a held move waits for."""
+
+    id: str = Field(max_length=100)
+    faces: list[int] | None = Field(description="One for each die; or null, for affray to roll.")
 
 
 class Question(Body):
-    """A job about this fight. `course` is the win chance turn by turn."""
+    """A job about this fight. `course` is the win chance turn by turn, and `verify` the dice."""
 
-    kind: Literal["chances", "hint", "course"]
+    kind: Literal["chances", "hint", "course", "verify"]
     version: str | None = Field(None, description="Unless the seat sees this, `id` is null.")
 
 
@@ -83,11 +105,53 @@ async def move(body: Move, table: TableDep, link: LinkDep) -> JSONResponse:
     if link.role == "spectator":
         raise ForbiddenError
     faces = None if body.dice is None else read_faces(body.dice)
+    given = body.command, faces, body.version, body.key, body.ask_for_dice
     try:
-        done = await table.run(lambda: table.do(link, body.command, faces, body.version, body.key))
+        done = await table.run(lambda: table.do(link, *given))
     except MissingFaceError as missing:
         done = {"needs": {"die": missing.die, "roll": missing.roll}}
     return JSONResponse(done)
+
+
+@router.put("/real-dice", status_code=204)
+async def real_dice(body: RealDice, table: TableDep, link: LinkDep) -> None:
+    """Say whether this seat rolls real dice."""
+    if link.role == "spectator":
+        raise ForbiddenError
+    await table.run(lambda: table.switch_real_dice(link, body.on))
+
+
+@router.post("/roll", status_code=204)
+async def give_faces(body: Faces, table: TableDep, link: LinkDep) -> None:
+    """Answer the `roll` that this seat has been asked for."""
+    await table.run(lambda: table.answer_roll(link, body.id, body.faces))
+
+
+@router.delete("/roll", status_code=204)
+async def cancel_roll(table: TableDep, link: LinkDep) -> None:
+    """Drop the move that waits for a `roll`."""
+    await table.run(lambda: table.cancel_roll(link))
+
+
+@router.get("/aim")
+async def aim(
+    table: TableDep,
+    link: LinkDep,
+    verb: Number,
+    item: Number = 0,
+    way: Number = 0,
+    amount: Number = 0,
+    spend: Number = 0,
+) -> JSONResponse:
+    """The `targets` and `cells` for an `action` of the seat's `menu`, with its `reach`."""
+
+    def aimed() -> Json:
+        menu = Viewer(table.record, table.seat_of(link)).menu()
+        if not (menu and table.view_for(link).board["your_choice"]):
+            raise IllegalCommandError("that is not your choice to make now")
+        return asdict(menu.aimed(Action(verb, item, NOBODY, way, amount, spend)))
+
+    return JSONResponse(await table.run(aimed))
 
 
 @router.get("/post")
@@ -97,15 +161,30 @@ async def post(
     format: Format = "markdown",
     part: Literal["last", "turn", "round", "all"] = "last",
     map: bool = False,
+    full: bool = False,
 ) -> Json:
-    """Text to paste. A game master gets what the players may see."""
+    """Text to paste, whole and in `parts` that fit a chat.
 
-    def written() -> str:
-        view = view_of(View, table.record, "fight", table.seat_of(link) or SPECTATOR)
+    A game master gets what the players may see, unless it is `full`; and is told if `has_more`.
+    """
+
+    def post_for(seat: str | None) -> Post:
         which: Json = {"last": {}, "all": {"since": 1}}.get(part, {part: -1})
-        return view.post(**which, map=map).render(format)
+        return view_of(View, table.record, "fight", seat).post(**which, map=map)
 
-    return {"text": await table.run(written)}
+    def written() -> Json:
+        seat = table.seat_of(link)
+        shown = post_for(seat if full else seat or SPECTATOR)
+        has_more = seat is None and not full and _has_secrets(table.record)
+        text, parts = shown.render(format), post_parts(shown, format)
+        return {"text": text, "parts": parts, "has_more": has_more}
+
+    return await table.run(written)
+
+
+def _has_secrets(record: Record) -> bool:
+    is_any_line_hidden = any(line.hidden for line in Viewer(record, None).events())
+    return bool(record.live_fight().screen) or is_any_line_hidden
 
 
 @router.get("/map")
@@ -173,10 +252,12 @@ async def ask(
         board = table.view_for(link).board
         if body.version not in (None, board["version"]):
             return None
-        if not board["has_hints"]:
+        if body.kind == "verify" and not board["secret"]:
+            raise AffrayError("the secret is not revealed yet", "Ask the game master.")
+        if body.kind != "verify" and not board["has_hints"]:
             raise AffrayError("there are no odds or hints for this seat", "Ask the game master.")
         name, seat = services.store.name_of(fight), table.seat_of(link)
         return {"fight": name, "seat": seat, "version": board["version"]}
 
     arguments = await table.run(job_arguments)
-    return {"id": arguments and services.jobs.start(link.id, body.kind, arguments).id}
+    return {"id": arguments and services.jobs.start(link, body.kind, arguments).id}

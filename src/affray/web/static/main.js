@@ -1,45 +1,64 @@
 // The entry point: it shows the page that the address names, and switches the theme.
 
-import { call, token } from "./api.js";
-import { errorBox, fill, h } from "./dom.js";
-import { home } from "./home.js";
-import { dice, lab } from "./lab.js";
-import { setup } from "./setup.js";
-import { table } from "./table.js";
+import { call, rememberLink, token } from "./common/api.js";
+import { fill, find, h } from "./common/dom.js";
+import { asProblem, problemBox } from "./common/messages.js";
+import { homePage } from "./home.js";
+import { dicePage } from "./lab/dice.js";
+import { labPage } from "./lab/page.js";
+import { setupPage } from "./setup/page.js";
+import { tablePage } from "./table/page.js";
 
-const PAGES = { "": ["Fights", home], setup: ["Set up", setup], lab: ["Lab", lab], dice: ["Dice", dice] };
-const main = document.querySelector("main");
+/** @type {Record<string, [string, (signal: AbortSignal, rest: string[]) => Promise<Child>]>} */
+const PAGES = {
+  "": ["Fights", homePage],
+  setup: ["Set up", setupPage],
+  lab: ["Lab", labPage],
+  dice: ["Dice", dicePage],
+};
+const main = find("main");
 const root = document.documentElement;
 let leaving = new AbortController();
+/** @type {Me | undefined} */
 let me;
 
-async function show(isFirst) {
+/** @param {string[]} address @param {AbortSignal} signal */
+async function pageAt([name = "", ...rest], signal) {
+  if (!token) {
+    const advice = "Ask your game master for one, or use the one that affray printed.";
+    throw { cause: "you need a link", advice };
+  }
+  const link = me ?? /** @type {Me} */ (await call("GET", "/me"));
+  me = link;
+  rememberLink(link.role);
+  const links = Object.entries(PAGES).map(([path, [title]]) =>
+    h("a", { href: `#/${path}`, "aria-current": path === name && "page" }, title),
+  );
+  fill(find("nav"), link.role === "host" && links);
+  const fight = link.fight ?? (name === "fight" && Number(rest[0]));
+  return fight ? tablePage(fight, link, signal) : (PAGES[name] ?? PAGES[""])[1](signal, rest);
+}
+
+async function show() {
   if (location.hash.startsWith("#key=")) return location.reload();
   leaving.abort();
-  const { signal } = (leaving = new AbortController());
-  const [, name = "", id] = location.hash.split("/");
-  let page;
-  try {
-    if (!token) throw { cause: "you need a link", fix: "Ask your game master for one, or use the one that affray serve printed." };
-    me ??= await call("GET", "/me");
-    fill(document.querySelector("nav"), me.role === "host" && Object.entries(PAGES).map(([path, [title]]) =>
-      h("a", { href: `#/${path}`, "aria-current": path === name && "page" }, title)));
-    const fight = me.fight ?? (name === "fight" && Number(id));
-    page = await (fight ? table(fight, me, signal) : (PAGES[name] ?? PAGES[""])[1](signal));
-  } catch (error) {
-    if (!error.cause) throw error;
-    page = h("div.narrow", h("h1", "This page cannot be shown"), errorBox(error));
-  }
+  leaving = new AbortController();
+  const { signal } = leaving;
+  fill(find("#page-tools"));
+  const page = await pageAt(location.hash.split("/").slice(1), signal).catch((error) =>
+    h("div.narrow", h("h1", "This page cannot be shown"), problemBox(asProblem(error))),
+  );
   if (signal.aborted) return;
   fill(main, page);
-  document.title = `${main.querySelector("h1").textContent} · affray`;
-  if (!isFirst) main.focus();
+  scrollTo(0, 0);
+  document.title = `${document.querySelector("h1")?.textContent} · affray`;
 }
 
 if (localStorage.theme) root.dataset.theme = localStorage.theme;
-document.querySelector("#theme").onclick = () => {
-  const isDark = (root.dataset.theme ?? (matchMedia("(prefers-color-scheme: dark)").matches && "dark")) === "dark";
-  localStorage.theme = root.dataset.theme = isDark ? "light" : "dark";
+find("#theme").onclick = () => {
+  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  root.dataset.theme = (root.dataset.theme ?? usual) === "dark" ? "light" : "dark";
+  localStorage.theme = root.dataset.theme;
 };
-addEventListener("hashchange", () => show(false));
-show(true);
+addEventListener("hashchange", () => show().then(() => main.focus({ preventScroll: true })));
+show();

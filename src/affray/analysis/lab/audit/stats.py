@@ -12,9 +12,9 @@ from affray.analysis.lab.audit.findings import (
     chance,
     points,
 )
-from affray.analysis.lab.axes import is_allowed
+from affray.analysis.lab.axes import is_allowed, nearest_allowed
 from affray.analysis.lab.measurer import Gap
-from affray.analysis.lab.sheet_numbers import SheetNumber, nearest_allowed, numbers_of
+from affray.analysis.lab.sheet_numbers import SheetNumber, numbers_of
 from affray.analysis.results import Measured
 
 _SCANNED = 7
@@ -110,7 +110,7 @@ class _Scan:
         return None
 
     def _allowed(self, value: int) -> int:
-        return nearest_allowed(self.context.encounter, self.number, value)
+        return nearest_allowed(self.context.encounter, self.number.path, self.number.value, value)
 
     def _try(self, values: Iterable[int]) -> None:
         encounter, path = self.context.encounter, self.number.path
