@@ -51,7 +51,7 @@ def test_every_route_admits_only_its_own_kinds_of_seat_and_leaks_no_secret(serve
     }
     seated, masters = {"spectator", "player", "gm", "host"}, {"gm", "host"}
     anyone = {*seated, "elsewhere"}
-    reading = ("", "/stream", "/post", "/export", "/commands", "/map", "/area")
+    reading = ("", "/stream", "/post", "/export", "/commands", "/map", "/area", "/aim")
     allowed = {
         "get /me": anyone,
         "get /jobs/{id}": anyone,
@@ -59,11 +59,16 @@ def test_every_route_admits_only_its_own_kinds_of_seat_and_leaks_no_secret(serve
         "post /fights/{fight}/moves": seated - {"spectator"},
         **{f"get /fights/{{fight}}{end}": seated for end in reading},
         "post /fights/{fight}/jobs": seated,
+        "put /fights/{fight}/real-dice": seated - {"spectator"},
+        "post /fights/{fight}/roll": seated,
+        "delete /fights/{fight}/roll": seated,
+        "post /fights/{fight}/next-fight": masters,
         "get /fights/{fight}/links": masters,
         "post /fights/{fight}/links": masters,
         "delete /fights/{fight}/links/{id}": masters,
     }  # fmt: skip
     bodies = {"moves": {"command": "blast Lurk"}, "jobs": {"kind": "hint"}, "links": {"role": "gm"}}
+    bodies["real-dice"] = {"on": False}
     routes = server.client("").get("/openapi.json").json()["paths"]
     calls = [
         (method, route.removeprefix("/api/v1")) for route in routes for method in routes[route]
@@ -73,8 +78,8 @@ def test_every_route_admits_only_its_own_kinds_of_seat_and_leaks_no_secret(serve
     for method, route in calls:
         for seat, token in tokens.items():
             address = route.replace("/fights/{fight}", path).replace("{id}", "9999")
-            body = bodies.get(route.rpartition("/")[2], {}) if method in ("post", "put") else None
-            query = {"part": "all", "name": "x"}
+            body = bodies.get(route.rpartition("/")[2], {}) if method[0] == "p" else None
+            query = {"part": "all", "name": "x", "full": True, "verb": 0}
             with server.client(token).stream(method, address, json=body, params=query) as answer:
                 is_stream = "event-stream" in answer.headers.get("content-type", "")
                 text = json.dumps(next(events_in(answer))) if is_stream else answer.read().decode()
@@ -340,7 +345,8 @@ def test_map_gives_each_seat_its_tokens_and_only_the_chooser_their_cells(server)
     own, other = (player.get(f"{path}/map").json() for player in (ilse, fenn))
     assert own["rows"] == other["rows"] == ilse.get(path).json()["map"]["rows"]
     assert "Raider 1" not in [token["name"] for token in own["tokens"]]
-    assert {"cell": "A4", "length": 5, "command": "move to A4"} in own["reachable"]
+    step = {"cell": "A4", "length": 5, "command": "move to A4", "path": ["B4", "A4"]}
+    assert step in own["reachable"]
     assert other["reachable"] == []
     asked = {"command": "flame-fan at E4"}
     assert "Tamsin" in ilse.get(f"{path}/area", params=asked).json()["fighters"]

@@ -72,3 +72,30 @@ def test_stream_that_waits_for_the_database_holds_up_no_other_request(server):
         closing(sqlite3.connect(server.database, isolation_level=None)) as other,
     ):
         assert "blast" in asyncio.run(first_event_once_let_go(ServerStore(database), other))
+
+
+def test_a_lab_job_is_shared_goes_on_while_anyone_wants_it_and_is_run_again_after_a_crash(server):
+    encounter = server.host.get("/example", params={"name": "micle"}).json()["encounter"]
+    long = {"kind": "sweep", "encounter": encounter, "vary": ["Rook.speed=1..2000"]}
+
+    def start(body):
+        return server.host.post("/jobs", json=body).json()["id"]
+
+    def state(id):
+        return server.host.get(f"/jobs/{id}").json()["state"]
+
+    shared = start(long)
+    assert start(long) == shared
+    short = start(long | {"kind": "odds", "fights": 10, "instead_of": shared})
+    assert (state(shared), state(short)) == ("running", "waiting")
+    server.stop(signal.SIGKILL)
+    server.start()
+    assert state(shared) == "running"
+    server.host.delete(f"/jobs/{shared}")
+    while state(short) != "done":
+        assert state(short) != "failed"
+    listed = server.host.get("/jobs").json()["jobs"]
+    assert [(each["id"], each["state"]) for each in listed] == [
+        (short, "done"),
+        (shared, "cancelled"),
+    ]

@@ -62,7 +62,8 @@ def patch(written: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
 
 
 def _is_same(old: Any, new: Any) -> bool:
-    return bool(old == new and isinstance(old, bool) == isinstance(new, bool))
+    """Unlike `==`, it tells true from 1."""
+    return len({json.dumps(each, sort_keys=True, default=str) for each in (old, new)}) == 1
 
 
 def _are_tables(value: Any) -> bool:
@@ -98,5 +99,6 @@ def _item(value: Any, has_headings: bool) -> Any:
         for item in value:
             items.append(_item(item, is_listed_by_headings))
         return items
-    is_a_drawing = isinstance(value, str) and "\n" in value
-    return tomlkit.string(value, multiline=True) if is_a_drawing else tomlkit.item(value)
+    if isinstance(value, str) and re.fullmatch(r"([^\x00-\x1f\\\"]+\n)+", value):
+        return tomlkit.value(f'"""\n{value}"""')  # a drawing, such as a map's
+    return tomlkit.item(value)

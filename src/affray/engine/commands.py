@@ -68,13 +68,15 @@ class Amount:
     """The part of a command that is a number from 1 up. Left out, it is 0.
 
     With a `word`, the number follows that word, as in `burn 2`. `fills` is the field of the action
-    that gets it. With `gm_only`, a post from a player's seat may not give it.
+    that gets it. With `gm_only`, a post from a player's seat may not give it. If the number picks
+    from a list, `names(fight, me)` says what each stands for, so that a screen can offer those.
     """
 
     label: str
     word: str = ""
     fills: Literal["amount", "spend"] = "amount"
     gm_only: bool = False
+    names: Callable[[Any, Any], Sequence[str]] | None = None
 
     def __str__(self) -> str:
         return f"[{self.word} {self.label}]" if self.word else f"[{self.label}]"

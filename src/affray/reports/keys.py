@@ -11,6 +11,8 @@ from affray.engine.schema.other_names import other_names_of
 from affray.engine.schema.settings import Mark, Settings
 from affray.engine.system import System
 
+ROSTER_NAMES = " In a roster, also: "
+
 
 class KeyInfo(NamedTuple):
     """What a user needs to know about one key of a sheet, or one setting."""
@@ -36,7 +38,7 @@ def key_infos(kind: type[Keys], defaults: Mapping[str, Any] | None = None) -> li
             elif each is Formula:
                 help += " A number or a formula."
         if others := [each for each, path in other_names if path[0] == name]:
-            help += f" In a roster, also: {', '.join(others)}."
+            help += f"{ROSTER_NAMES}{', '.join(others)}."
         keys.append(
             KeyInfo(
                 name=name,

@@ -13,7 +13,7 @@ from affray.engine.schema.key_types import classes_in, key_types_of
 from affray.engine.schema.keys import Keys, Keyword
 from affray.engine.system import System
 from affray.errors import AffrayError
-from affray.reports.keys import KeyInfo, key_infos, setting_infos
+from affray.reports.keys import ROSTER_NAMES, KeyInfo, key_infos, setting_infos
 from affray.web.bodies import Json
 from affray.web.errors import error_json
 
@@ -63,7 +63,8 @@ def _fields(kind: type[Keys], keys: list[KeyInfo]) -> list[Json]:
         holds = key_types_of(kind)[key.name]
         classes = list(classes_in(declared[key.name].annotation))
         words = next((each.words() for each in classes if issubclass(each, Keyword)), ())
-        field: Json = {"name": key.name, "help": key.help, "required": key.required}
+        help = key.help.partition(ROSTER_NAMES)[0]
+        field: Json = {"name": key.name, "help": help, "required": key.required}
         field |= {"default": key.default, "mark": key.mark and key.mark.value}
         if holds.table:
             inner = _fields(holds.table, key_infos(holds.table))

@@ -48,7 +48,7 @@ class Job:
     stop_by: float = inf  # once it is cancelled, when its worker will be killed
     askers: int = 1  # how many have asked it, and not gone on to another question
     title: str = ""  # what it is about, for a list
-    began: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+    began: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="milliseconds"))
     on_end: Callable[["Job"], None] = lambda job: None
 
     def end(self, outcome: Json) -> None:
@@ -142,7 +142,7 @@ class Jobs:
         self._lanes = {name: _Lane(most, *setup) for name, most in MOST_SECONDS.items()}
         self._saved, self._jobs = store.saved, dict[str, Job]()
         self._writer = ThreadPoolExecutor(1)  # in order, and so that no request waits for the disk
-        for fields in self._saved.all_of("jobs").values():
+        for fields in sorted(self._saved.all_of("jobs").values(), key=lambda it: it["began"]):
             self._take_up(Job(_HOST, **fields))
 
     def _take_up(self, job: Job) -> None:

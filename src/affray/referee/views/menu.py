@@ -1,6 +1,6 @@
 """The chooser's actions as a screen lays them out: pick one, adjust it, and then aim it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from affray.engine.actions import NOBODY, Action, Aim, Way
@@ -70,9 +70,9 @@ class Menu:
 
     def __init__(self, fight: AnyFight, unseen: Collection[int]) -> None:
         self._fight, self._me, self._unseen = fight, chooser(fight), unseen
-        self._offered: dict[tuple[int, int], list[Action]] = {}
+        self._offered: dict[tuple[int, int, int], list[Action]] = {}
         for action in fight.system.offer(fight, self._me):
-            self._offered.setdefault((action.verb, action.item), []).append(action)
+            self._offered.setdefault(self._item_of(action), []).append(action)
 
     def items(self) -> list[MenuItem]:
         """Every action that the rules offer, with why not for those that are illegal now."""
@@ -104,13 +104,30 @@ class Menu:
         aim, why_not = fight.system.aim(me, action), self._why_not(action)
         return MenuItem(
             action={name: int(getattr(action, name)) for name in ("verb", "item", *_NUMBERS)},
-            label=label_of(fight, me, action),
+            label=label_of(fight, me, action) + self._named_amount(action),
             help=self._command(action).help,
             cost={} if self._refusal(action) else self._cost(action),
             why_not=why_not,
             settings=list(self._settings(variants)),
             command=format_command(fight, me, action) if aim == Aim.NONE else None,
             is_a_move=aim == Aim.LANDMARK,
+        )
+
+    def _item_of(self, action: Action) -> tuple[int, int, int]:
+        """What sets one item apart. An amount that stands for something is an item of its own."""
+        return action.verb, action.item, action.amount * bool(self._names_of_amounts(action))
+
+    def _names_of_amounts(self, action: Action) -> Sequence[str]:
+        commands = (each for each in self._fight.system.commands if each.verb == action.verb)
+        for part in (part for command in commands for part in command.parts):
+            if isinstance(part, Amount) and part.names:
+                return part.names(self._fight, self._me)
+        return ()
+
+    def _named_amount(self, action: Action) -> str:
+        names = self._names_of_amounts(action)
+        return (
+            f": {self._without_names(names[action.amount - 1])}" if action.amount and names else ""
         )
 
     def _settings(self, variants: list[Action]) -> Iterator[Setting]:
@@ -123,15 +140,16 @@ class Menu:
             elif isinstance(part, With) and len(names := part.names(self._me)) > 1:
                 choices = [(0, "The usual"), *enumerate(names, 1)]
                 yield Setting("amount", part.noun.capitalize(), choices)
-            elif isinstance(part, Amount) and not part.gm_only:
-                is_shown = any(getattr(each, part.fills) for each in variants)
+            elif isinstance(part, Amount) and not (part.gm_only or part.names):
+                two = variants[0]._replace(**{part.fills: 2})
+                is_shown = any(getattr(it, part.fills) for it in variants) or not self._refusal(two)
                 if is_a_move and part.fills == "amount":
                     is_shown = not goes_by_cells
                 if is_shown:
                     yield Setting(part.fills, (part.word or part.label).capitalize(), [])
 
     def _expect_on_offer(self, action: Action) -> None:
-        variants = self._offered.get((action.verb, action.item), [])
+        variants = self._offered.get(self._item_of(action), [])
         allowed = {name: {getattr(each, name) for each in variants} for name in _NUMBERS}
         for setting in self._settings(variants) if variants else ():
             values = [value for value, _ in setting.choices] or [getattr(action, setting.fills)]

@@ -6,7 +6,7 @@ from enum import IntEnum
 from affray.engine import Amount, Command, Direction, Item, Target, listed_under
 from affray.systems.micle.settings import Size
 from affray.systems.micle.sheet import Kind
-from affray.systems.micle.state import Fighter
+from affray.systems.micle.state import Attack, Fight, Fighter
 
 
 class Verb(IntEnum):
@@ -30,6 +30,14 @@ def is_answer(verb: int) -> bool:
     return verb <= Verb.TAKE
 
 
+def _waiting_attacks(fight: Fight, me: Fighter) -> list[str]:
+    return [f"{fight.fighters[it.attacker].name}'s {attack_text(it)}" for it in me.waiting]
+
+
+def attack_text(attack: Attack) -> str:
+    return f"{attack.name} (damage {attack.damage}, speed {attack.speed})"
+
+
 def _techniques(*kinds: Kind) -> Callable[[Fighter], dict[str, int]]:
     return listed_under("techniques", lambda technique: technique.kind in kinds)
 
@@ -39,7 +47,7 @@ _DEFENSIVE = Item("TECHNIQUE", "defensive technique", _techniques(Kind.DEFENCE))
 _MOVEMENT = Item("TECHNIQUE", "movement technique", _techniques(Kind.MOVEMENT))
 _FORM = Item("TECHNIQUE", "droppable form", listed_under("techniques", lambda it: it.can_drop))
 _SIZE = Item("SIZE", "size to throw", lambda _: {str(size): size for size in Size})
-_WHICH = Amount("N")
+_WHICH = Amount("N", names=_waiting_attacks)
 _BY, _HOW_FAR = Target("FIGHTER"), Amount("DISTANCE")
 
 COMMANDS = (

@@ -29,7 +29,7 @@ from affray.systems.micle.answering import (
 )
 from affray.systems.micle.areas import cannot_cover
 from affray.systems.micle.attacking import blast, declare, melee, throw
-from affray.systems.micle.commands import Verb, is_answer
+from affray.systems.micle.commands import Verb, attack_text, is_answer
 from affray.systems.micle.events import Waiting
 from affray.systems.micle.forms import cannot_drop, drop, keep_up
 from affray.systems.micle.settings import Settings, Size, TurnOrder
@@ -120,8 +120,7 @@ def question(fight: Fight, me: Fighter) -> Event | None:
     if not me.waiting:
         return None
     attack = me.waiting[0]
-    named = f"{attack.name} (damage {attack.damage}, speed {attack.speed})"
-    return MustAnswer(me, fight.fighters[attack.attacker], named)
+    return MustAnswer(me, fight.fighters[attack.attacker], attack_text(attack))
 
 
 def offer(fight: Fight, me: Fighter) -> list[Action]:

@@ -68,13 +68,18 @@ def systems() -> Json:
 
 
 @router.get("/example")
-def example(name: Name) -> Json:
-    """A bundled encounter or template."""
+def example(name: Name, with_text: bool = False) -> Json:
+    """A bundled encounter or template; and if asked, its `text`."""
     files = {k: v for each in system_names() for k, v in examples_of(find_system(each)).items()}
     if name not in files:
         raise NotFoundError(f"there is no example called {quoted(name)}")
     document = read_document(files[name], name)
-    return {"encounter": document.tables, "text": document.text}
+    text, tables = document.text, document.tables
+    if not with_text:
+        return {"encounter": tables}
+    if isinstance(tables.get("game"), str):  # so that rules can be added under `[game]`
+        text = drafts.text_with(text, tables | {"game": {"extends": tables["game"]}}, {})
+    return {"encounter": tables, "text": text}
 
 
 @router.post("/check")
@@ -125,9 +130,10 @@ def encounters(services: ServicesDep) -> Json:
 
 
 @router.get("/encounter")
-def saved(name: Name, services: ServicesDep) -> Json:
-    """A saved `encounter`, and its `text`."""
-    return services.store.saved.encounter(name)
+def saved(name: Name, services: ServicesDep, with_text: bool = False) -> Json:
+    """A saved encounter; and if asked, its `text`."""
+    found = services.store.saved.encounter(name)
+    return found if with_text else {"encounter": found["encounter"]}
 
 
 @router.put("/encounter", status_code=204)

@@ -31,6 +31,7 @@ from affray.web.tables import MOST_STREAMS
 router = APIRouter(prefix="/fights/{fight}", tags=["table"])
 
 Number = Annotated[int, Query(ge=0, le=limits.NUMBER)]
+Version = Annotated[str | None, Query(description="Unless the seat sees this, the answer is null.")]
 
 
 class Move(Body):
@@ -142,10 +143,13 @@ async def aim(
     way: Number = 0,
     amount: Number = 0,
     spend: Number = 0,
+    version: Version = None,
 ) -> JSONResponse:
     """The `targets` and `cells` for an `action` of the seat's `menu`, with its `reach`."""
 
-    def aimed() -> Json:
+    def aimed() -> Json | None:
+        if version not in (None, table.view_for(link).board["version"]):
+            return None
         menu = Viewer(table.record, table.seat_of(link)).menu()
         if not (menu and table.view_for(link).board["your_choice"]):
             raise IllegalCommandError("that is not your choice to make now")
@@ -200,10 +204,14 @@ async def battle_map(table: TableDep, link: LinkDep) -> Json:
 
 
 @router.get("/area")
-async def area(table: TableDep, link: LinkDep, command: str) -> Json:
+async def area(
+    table: TableDep, link: LinkDep, command: str, version: Version = None
+) -> Json | None:
     """The `cells` and the `fighters` that a command such as `fireball at C3` would cover."""
 
-    def covered() -> Json:
+    def covered() -> Json | None:
+        if version not in (None, table.view_for(link).board["version"]):
+            return None
         if not table.view_for(link).board["your_choice"]:
             raise IllegalCommandError("that is not your choice to make now")
         return asdict(view_of(View, table.record, "fight", table.seat_of(link)).area(command))

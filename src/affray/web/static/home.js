@@ -32,7 +32,7 @@ export async function homePage() {
     h("h1", fights.length ? "Your table" : "Welcome to affray"),
     h(
       "p",
-      "Lead three heroes through a crypt, while the computer plays the raiders. Friends can join you with a link.",
+      "Lead a party through a fight on a map, while the computer plays the other side. Friends can join you with a link.",
     ),
     h(
       "div.row",
@@ -129,7 +129,7 @@ function encountersPanel(encounters) {
   const saved = encounters.map((name) => {
     const path = withQuery("/encounter", { name });
     const open = messages.of(async () => {
-      const { text } = await call("GET", path);
+      const { text } = await call("GET", withQuery("/encounter", { name, with_text: true }));
       Draft.open({ name, text, saved: { name, text } });
     });
     return h(
@@ -195,7 +195,7 @@ function systemCard({ name, title, author, is_custom, examples }, search) {
   const rows = found.map(([example, about]) => {
     const label = example.replace(":", " ");
     const setUp = messages.of(async () => {
-      const { text } = await call("GET", withQuery("/example", { name: example }));
+      const { text } = await call("GET", withQuery("/example", { name: example, with_text: true }));
       Draft.open({ name: label, text });
     });
     const play = button(

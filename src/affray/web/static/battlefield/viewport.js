@@ -2,7 +2,7 @@
 
 import { set } from "../common/dom.js";
 
-const [LEAST_ZOOM, READABLE_ZOOM, FITTING_ZOOM, MOST_ZOOM] = [0.08, 0.7, 1.7, 4];
+const [LEAST_ZOOM, READABLE_ZOOM, FITTING_ZOOM, MOST_ZOOM] = [0.08, 0.85, 1.7, 4];
 
 export class Viewport {
   x = 0;
@@ -29,7 +29,7 @@ export class Viewport {
     const { clientWidth, clientHeight } = this.frame;
     const { x, y, width, height } = this.box;
     const whole = Math.min(clientWidth / width, clientHeight / height, FITTING_ZOOM) || 1;
-    const isTooSmall = focus && whole < 0.8 * READABLE_ZOOM;
+    const isTooSmall = focus && whole < 0.72 * READABLE_ZOOM;
     this.zoom = isTooSmall ? READABLE_ZOOM : whole;
     this.isAdjusted = false;
     this.#centre(isTooSmall ? focus : { x: x + width / 2, y: y + height / 2 });

@@ -15,7 +15,8 @@ function drawBlock(block) {
   /** @param {string | number} cell A number is the length of a bar. @param {number} index */
   const draw = (cell, index, isHeading = false) => {
     if (typeof cell === "number") return h("td.gauge", bar(cell, "blue"));
-    const given = { class: align[index] === ">" && "figure" };
+    const isOverBars = typeof rows[0]?.[index] === "number";
+    const given = { class: isOverBars ? "gauge" : align[index] === ">" && "figure" };
     return isHeading && cell ? h("th", { scope: "col", ...given }, cell) : h("td", given, cell);
   };
   const head =

@@ -14,9 +14,9 @@ export function asProblem(error) {
  * @param {Problem} problem
  */
 export function problemBox({ cause, fix, advice, place }, isOfText = false) {
-  const what = isOfText && place ? `${place}: ${cause}` : cause;
+  const what = isOfText && place ? `${place}: ${cause}` : capitalised(cause);
   const next = isOfText ? fix || advice : advice;
-  const said = [h("strong", plainQuotes(capitalised(what))), next && h("span", plainQuotes(next))];
+  const said = [h("strong", plainQuotes(what)), next && h("span", plainQuotes(next))];
   return h("div.problem", { role: "alert" }, said);
 }
 

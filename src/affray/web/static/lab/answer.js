@@ -78,7 +78,8 @@ export class AnswerPanel {
     const [first, ...rest] = drawSections(result.sections);
     const chart = h("div.stack");
     const saveCsv = button("Download CSV", () => download(`${this.name}.csv`, result.csv));
-    const isAVerdict = result.sections[0].every((block) => "text" in block);
+    const isAVerdict =
+      !result.data.expressions && result.sections[0].every((block) => "text" in block);
     first.classList.toggle("verdict", isAVerdict);
     const parts = isAVerdict ? [first, this.#applier(result.changes), chart] : [chart, first];
     fill(this.node, stopped, parts, rest, h("div.row", saveCsv));

@@ -87,6 +87,7 @@ async function study(draft, kind, signal, onChange) {
     keep();
     onChange();
     answer.follow(`${kept.job}`);
+    answer.node.scrollIntoView({ block: "nearest" });
   });
   const node = form(
     run,

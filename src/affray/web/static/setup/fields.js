@@ -10,6 +10,7 @@ import { capitalised, plainQuotes, titleOf } from "../common/text.js";
  * @property {import("./draft.js").Draft} draft
  * @property {Set<string>} opened The folds that are open.
  * @property {(key?: string) => void} edited As `Draft.edited`.
+ * @property {boolean} [isNested] Whether the table is inside a sheet or the settings.
  */
 
 /** @param {unknown} value */
@@ -142,10 +143,10 @@ function simpleField(field, table, path, editor) {
   };
   const help =
     field.help + (HOW_TO_WRITE[kind] ?? "") + (field.mark ? ` (${capitalised(field.mark)})` : "");
+  // Inside a weapon or the like, what a key defaults to may depend on the others.
+  const declared = editor.isNested ? "" : field.default;
   const usual =
-    kind === "json"
-      ? field.default
-      : field.default.replace(/^"(.*)"$|^\[(.*)\]$|^\{ ?(.*?) ?\}$/s, "$1$2$3");
+    kind === "json" ? declared : declared.replace(/^"(.*)"$|^\[(.*)\]$|^\{ ?(.*?) ?\}$/s, "$1$2$3");
   if (kind === "choice")
     return labelled(titleOf(name), choiceOf(field, given, usual, key, store), help);
   const [write, read] = CONVERTERS[kind];
@@ -209,7 +210,7 @@ function nestedField({ name, kind, help, fields = [] }, table, path, editor) {
     return h(
       "div.item",
       { "data-path": JSON.stringify(at) },
-      fieldsOf(fields, item, at, { ...editor, edited }),
+      fieldsOf(fields, item, at, { ...editor, edited, isNested: true }),
       remove,
     );
   });

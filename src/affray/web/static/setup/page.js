@@ -97,12 +97,8 @@ class Tabs {
   constructor(draft) {
     this.draft = draft;
     this.text = new TextEditor(draft);
-    const fighters = tablesIn(draft.tables.fighters);
-    const opened = new Set(
-      fighters.length > 2 || draft.tables.stages
-        ? []
-        : fighters.map((_, index) => `sheet fighters,${index}`),
-    );
+    const isCrowded = tablesIn(draft.tables.fighters).length > 2 || draft.tables.stages;
+    const opened = new Set(isCrowded ? [] : ["sheet fighters,0", "sheet fighters,1"]);
     /** @type {import("./fields.js").Editor} */
     this.editor = { draft, opened, edited: (key) => draft.edited(key) };
     const [mistake] = draft.examined?.mistakes ?? [];

@@ -11,8 +11,12 @@ const MOST_REFUSED = 8; // targets that are listed though they are illegal
 /** @param {Record<string, number>} cost */
 const costText = (cost) =>
   Object.entries(cost)
-    .map(([pool, amount]) => `${amount} ${pool.replaceAll("_", " ")}`)
+    .map(([pool, amount]) => `${amount} ${unitOf(pool, amount)}`)
     .join(", ");
+
+/** Gives a pool's name to follow a number: `1 action`, but `1 focus`. @param {string} pool @param {number} amount */
+const unitOf = (pool, amount) =>
+  (amount === 1 ? pool.replace(/(?<=[^aiosu])s$/, "") : pool).replaceAll("_", " ");
 
 /** @param {Chance | undefined} chance */
 function chanceText(chance) {
@@ -32,7 +36,7 @@ function choiceButton({ label, note, whyNot, help = "" }, index, task) {
   const given = {
     class: "choice",
     title: plainQuotes([help, capitalised(whyNot)].filter(Boolean).join("\n")),
-    "aria-disabled": whyNot && "true",
+    "aria-disabled": whyNot ? "true" : null,
     "aria-keyshortcuts": key,
     "data-key": `choice ${index}`,
   };
@@ -42,7 +46,7 @@ function choiceButton({ label, note, whyNot, help = "" }, index, task) {
     h("strong", label),
     said && h("small", said),
   ];
-  return button(content, task, { ...given, "aria-disabled": whyNot ? "true" : null });
+  return button(content, task, given);
 }
 
 /** @param {Aim} aim */
@@ -95,14 +99,15 @@ export function targetList(aim, item, { why_not, command, targets, cost }) {
     const choice = { label: item.label, note: price, whyNot: "" };
     return h(
       "div.choices",
-      choiceButton(choice, 0, () => aim.seat.do(command)),
+      choiceButton(choice, 0, () => aim.take(command)),
     );
   }
   const legal = targets.filter((each) => !each.why_not);
-  const refused = targets.filter((each) => each.why_not).slice(0, MOST_REFUSED);
+  const goesByCells = item.is_a_move && aim.seat.board.map;
+  const refused = targets.filter((each) => each.why_not).slice(0, goesByCells ? 0 : MOST_REFUSED);
   const buttons = [...legal, ...refused].map(({ name, command, why_not: whyNot }, index) => {
     const spot = { name, cell: null, position: 0 };
-    const label = item.is_a_move && aim.seat.board.map ? `Toward ${name}` : name;
+    const label = goesByCells ? `Toward ${name}` : name;
     const choice = { label, note: chanceText(aim.chances[command]) || price, whyNot };
     const node = choiceButton(choice, index, () => aim.choose(spot, false));
     node.classList.add("aimed-at", aim.seat.colourFor(name));
@@ -113,7 +118,8 @@ export function targetList(aim, item, { why_not, command, targets, cost }) {
 }
 
 /** Says what to pick, or what the previewed pick would do. @param {Aim} aim */
-export function previewLine({ seat, item, aiming, preview }) {
+export function previewLine(aim) {
+  const { item, aiming, preview } = aim;
   if (!item || !aiming || aiming.command || aiming.why_not) return null;
   if (!preview || !(preview.cell || aiming.has_area)) {
     return h(
@@ -124,6 +130,6 @@ export function previewLine({ seat, item, aiming, preview }) {
   const caught = aiming.has_area && ` It covers ${preview.caught.join(", ") || "nobody"}.`;
   return [
     h("span", `${preview.label}.`, caught),
-    button("Confirm", () => seat.do(preview.command), PRIMARY),
+    button("Confirm", () => aim.take(preview.command), PRIMARY),
   ];
 }

@@ -60,6 +60,12 @@ export class Aim extends Observable {
     await this.#load();
   }
 
+  /** Sends the aimed command, and goes back to the list of actions. @param {string} command */
+  async take(command) {
+    const { item } = this;
+    if ((await this.seat.do(command)) && item === this.item) this.cancel();
+  }
+
   /** @param {string} fills @param {number} value */
   adjust(fills, value) {
     this.action = { ...this.action, [fills]: value };
@@ -67,10 +73,10 @@ export class Aim extends Observable {
   }
 
   async #load() {
-    const { item, action } = this;
+    const [{ item, action }, { version }] = [this, this.seat.board];
     try {
-      const aiming = await call("GET", withQuery(`${this.seat.path}/aim`, action));
-      if (item !== this.item || action !== this.action) return;
+      const aiming = await call("GET", withQuery(`${this.seat.path}/aim`, { ...action, version }));
+      if (!aiming || item !== this.item || action !== this.action) return;
       [this.aiming, this.preview] = [aiming, null];
       this.changed();
     } catch (error) {
@@ -87,8 +93,9 @@ export class Aim extends Observable {
     if (!preview || !this.aiming?.has_area) return;
     await new Promise((done) => setTimeout(done, 40)); // a pointer crosses many cells on its way
     if (preview !== this.preview) return;
-    const path = withQuery(`${this.seat.path}/area`, { command: preview.command });
-    const { cells = [], fighters = [] } = await call("GET", path).catch(asProblem);
+    const query = { command: preview.command, version: this.seat.board.version };
+    const area = await call("GET", withQuery(`${this.seat.path}/area`, query)).catch(asProblem);
+    const { cells = [], fighters = [] } = area ?? {};
     [preview.area, preview.caught] = [cells, fighters];
     this.changed();
   }
@@ -105,7 +112,7 @@ export class Aim extends Observable {
     }
     const isPlain = !preview.cell && !this.aiming?.has_area;
     const isShown = preview.command === this.preview?.command;
-    return isSure || isPlain || isShown ? this.seat.do(preview.command) : this.pointAt(spot);
+    return isSure || isPlain || isShown ? this.take(preview.command) : this.pointAt(spot);
   }
 
   /** @param {Spot} spot @returns {Preview | null} */

@@ -49,17 +49,24 @@ export function inspector(seat) {
   );
   seat.watch(() => {
     const fighters = seat.board.fighters.filter(({ name }) => seat.selected.has(name));
-    set(node, {
-      hidden: !fighters.length,
-      class: `inspector ${seat.colourFor(fighters[0]?.name)}`,
-    });
+    node.hidden = !fighters.length;
     if (!fighters.length || !hasChanged(node, [fighters, seat.board.screened])) return;
     messages.clear();
+    set(node, {
+      class: `inspector ${seat.colourFor(fighters[0].name)} ${isOnTheLeft(fighters[0]) ? "right" : ""}`,
+    });
     fill(title, fighters.map(({ name }) => name).join(", "));
     fill(figures, fighters.length === 1 && figuresOf(fighters[0]));
     if (seat.isGameMaster) redraw(switches, switchesFor(seat, fighters, messages));
   });
   return node;
+}
+
+/** Whether a fighter's token is in the left half of the battlefield, where the card would hide it. @param {Fighter} fighter */
+function isOnTheLeft({ id }) {
+  const token = document.querySelector(`.token[data-id="${id}"]`)?.getBoundingClientRect();
+  const field = document.querySelector(".ground")?.getBoundingClientRect();
+  return token && field && token.left < field.left + field.width / 2;
 }
 
 /** @param {Fighter} fighter */

@@ -27,7 +27,7 @@ const MOST_AT_ONCE = 12;
 const purposeOf = ({ role, seat }) =>
   ({ gm: "A game master", spectator: "Spectators" })[role] ?? `The player of ${seat}`;
 
-/** Opens the dialog of links. If there are none, it makes one for each of the party, and one to watch by. @param {Seat} seat */
+/** Opens the dialog of links. If no friend has one, it makes one for each of the party, and one to watch by. @param {Seat} seat */
 export async function inviteFriends(seat) {
   const path = `${seat.path}/links`;
   // The server keeps no token, so only the browser that made a link can show it again.
@@ -58,7 +58,7 @@ export async function inviteFriends(seat) {
       );
     };
     fill(list, linkList(links, recall(storageKey) ?? {}, revoke));
-    return links.length;
+    return links.some(({ role }) => role !== "gm");
   };
   if (!(await draw())) {
     for (const name of partyOf(seat)) await make({ role: "player", seat: name });

@@ -83,7 +83,8 @@ function drawGroup(seat, { entry, lines }) {
     ? [h("strong", actor), ` ${label}`, target && [" → ", h("strong", target)]]
     : plainQuotes(first.text);
   const results = lines.map(resultOf).filter(Boolean);
-  const marks = [undone, lines.some((line) => line.hidden) && "hidden"].filter(Boolean);
+  const more = !label && lines.length > 1 && `${lines.length - 1} more`;
+  const marks = [more, undone, lines.some((line) => line.hidden) && "hidden"].filter(Boolean);
   const gist = label && !results.length && h("span.gist", gistOf(lines).text);
   const chips = h(
     "span.tags",

@@ -60,7 +60,9 @@ function rowsOf(seat) {
         seat.is("hidden", name) && "hidden",
         seat.is("autoplayed", name) && "computer",
         fighter.notes.includes("bloodied") && "bloodied",
-        ...bookings.map(({ steps, casting }) => `${casting ?? "next turn"} in ${steps} steps`),
+        ...bookings.map(
+          ({ steps, casting }) => `${casting ?? "acts"} ${steps ? `in ${steps} steps` : "next"}`,
+        ),
         ...new Set(fighter.effects),
       ];
       const fallen = down ? "down" : "out";

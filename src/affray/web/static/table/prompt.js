@@ -3,7 +3,7 @@
 import { button, form, labelled, submit, textInput } from "../common/controls.js";
 import { fill, h, hasChanged, redraw, set } from "../common/dom.js";
 import { Messages } from "../common/messages.js";
-import { capitalised, percent } from "../common/text.js";
+import { capitalised, percent, titleOf } from "../common/text.js";
 import { actionList, pickedAction, previewLine, targetList } from "./actions.js";
 import { endingControls } from "./ending.js";
 import { diceText, rollForm } from "./roll_form.js";
@@ -25,6 +25,17 @@ export function promptText({ board, isGameMaster }) {
   return isGameMaster && is_a_players ? `${asked} (left to their player)` : asked;
 }
 
+/** Gives what the chooser has to spend, and what is on them. @param {Seat} seat */
+function suppliesText(seat) {
+  const { your_choice, chooser, roll, question } = seat.board;
+  const me = your_choice && !roll && seat.fighter(chooser);
+  if (!me) return "";
+  const pools = Object.entries(me.pools).map(
+    ([name, [left, size]]) => `${titleOf(name)} ${left}/${size}`,
+  );
+  return [...(question ? [] : me.notes.map(capitalised)), ...pools].join(" · ");
+}
+
 /** @param {Seat} seat @param {Aim} aim */
 export function promptPanel(seat, aim) {
   const heading = h("h2", { "aria-live": "polite", tabindex: -1 });
@@ -35,7 +46,7 @@ export function promptPanel(seat, aim) {
     h("div.body"),
     h("div.hints"),
   ];
-  const line = commandLine(seat);
+  const [supplies, line] = [h("small.supplies"), commandLine(seat)];
   const offline = h(
     "p.notice",
     { role: "status", hidden: true },
@@ -45,7 +56,7 @@ export function promptPanel(seat, aim) {
   const node = h(
     "section.prompt",
     { "aria-label": "Your move" },
-    h("div.spread", heading, extras),
+    h("div.spread", h("div.grows", heading, supplies), extras),
     parts,
   );
   const draw = () => {
@@ -55,6 +66,7 @@ export function promptPanel(seat, aim) {
     set(node, { class: `prompt ${seat.colourFor(board.chooser)} ${isTheirs ? "yours" : ""}` });
     set(offline, { hidden: !seat.isOffline });
     if (hasChanged(heading, promptText(seat))) fill(heading, promptText(seat));
+    fill(supplies, suppliesText(seat));
     if (hasChanged(hints, board.version)) fill(hints);
     const canChoose = board.your_choice && !board.roll;
     if (hasChanged(extras, [canChoose, board.has_hints]))

@@ -15,7 +15,8 @@ export class Seat extends Observable {
   /** The problems of this seat's moves. They go when the fight moves on. */
   messages = new Messages();
   isOffline = false;
-  isSending = false;
+  /** The version that a move has been sent for, until it is answered. */
+  #sentFor = "";
   /** @type {((kept: number, isNews: boolean) => void)[]} */
   #lineListeners = [];
 
@@ -95,9 +96,9 @@ export class Seat extends Observable {
 
   /** Sends a command, and throws any problem. Its key makes a retry act only once. @param {string} command */
   async send(command) {
-    if (this.isSending) return false;
+    if (this.#sentFor === this.board.version) return false;
     const move = { command, key: randomId(), version: this.board.version, ask_for_dice: true };
-    this.isSending = true;
+    this.#sentFor = move.version;
     try {
       await this.#post(move, TRIES);
       this.messages.clear();
@@ -107,7 +108,7 @@ export class Seat extends Observable {
       if (hasStatus(error, 409)) this.receive(await call("GET", this.path));
       throw error;
     } finally {
-      this.isSending = false;
+      if (this.#sentFor === move.version) this.#sentFor = "";
     }
   }
 
