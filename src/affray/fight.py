@@ -14,6 +14,7 @@ from affray.referee import gate
 from affray.referee.exports import Exported, export, export_text, playable, read_export
 from affray.referee.gm.series import next_fight_command
 from affray.referee.narration import Line
+from affray.referee.posted.playing import play_posted
 from affray.referee.statuses import Status, winner_of
 from affray.referee.steps import AUTO_ONCE
 from affray.referee.storage.record import SPECTATOR, Record
@@ -25,6 +26,7 @@ from affray.reports.best import Hint
 from affray.reports.board import board_text
 from affray.reports.files import write_file
 from affray.reports.maps import BattleMap, battle_map
+from affray.reports.posted import Posted, posted_of
 from affray.reports.posts import Post, log_of, post_of
 from affray.words import fold
 
@@ -194,6 +196,18 @@ class Fight(View):
         typed = None if dice is None else read_faces(dice)
         entries = gate.do(record, AUTO_ONCE if command is None else command, typed, seat, expect)
         return Viewer(record, seat).lines(entries)
+
+    def do_posted(
+        self, text: str, *, seat: str | None = None, amend: int | None = None, dry_run: bool = False
+    ) -> Posted:
+        """Read a turn as it was posted, with its markup and prose, or a whole thread; and play it.
+
+        A post that comes early waits for its turn. `amend` is the entry that it replaces.
+        """
+        reading = play_posted(self._record, text, seat, amending=amend, dry_run=dry_run)
+        return posted_of(
+            reading, [] if dry_run else Viewer(self._record, seat).lines(reading.entries)
+        )
 
     def next(
         self, encounter: Encounter | Source | None = None, *, dice: Faces | None = None

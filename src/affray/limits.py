@@ -18,3 +18,4 @@ MISTAKES = 100  # that are listed at once
 NAME_LENGTH = 80
 COMMAND_LENGTH = 1_000
 POST_LENGTH = 20_000
+POSTED_TEXT = 200_000  # characters of sheets or turns as they were posted, with their prose

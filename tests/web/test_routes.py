@@ -59,6 +59,7 @@ def test_every_route_admits_only_its_own_kinds_of_seat_and_leaks_no_secret(serve
         "post /fights/{fight}/moves": seated - {"spectator"},
         **{f"get /fights/{{fight}}{end}": seated for end in reading},
         "post /fights/{fight}/jobs": seated,
+        "post /fights/{fight}/posts": seated - {"spectator"},
         "put /fights/{fight}/real-dice": seated - {"spectator"},
         "post /fights/{fight}/roll": seated,
         "delete /fights/{fight}/roll": seated,
@@ -68,7 +69,7 @@ def test_every_route_admits_only_its_own_kinds_of_seat_and_leaks_no_secret(serve
         "delete /fights/{fight}/links/{id}": masters,
     }  # fmt: skip
     bodies = {"moves": {"command": "blast Lurk"}, "jobs": {"kind": "hint"}, "links": {"role": "gm"}}
-    bodies["real-dice"] = {"on": False}
+    bodies |= {"real-dice": {"on": False}, "posts": {"text": "Attack: blast Lurk", "dry_run": True}}
     routes = server.client("").get("/openapi.json").json()["paths"]
     calls = [
         (method, route.removeprefix("/api/v1")) for route in routes for method in routes[route]

@@ -6,7 +6,19 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
-from affray.cli.commands import check, lab, new, odds, play, roll, roll_check, run, serve, systems
+from affray.cli.commands import (
+    check,
+    discord,
+    lab,
+    new,
+    odds,
+    play,
+    roll,
+    roll_check,
+    run,
+    serve,
+    systems,
+)
 from affray.cli.commands import fight_manage as manage
 from affray.cli.commands import fight_step as step
 from affray.cli.completion import Shell, print_script
@@ -45,7 +57,7 @@ _add(app, odds.odds, lab.sweep, lab.weigh, lab.tune, lab.coach, lab.matchups, la
 _add(app, lab.report, odds.solve, run.run, play.play)
 fight = App(name="fight", help="Referee a saved fight, a step at a time.", sort_key=next(_places))
 app.command(fight)
-_add(app, serve.serve, roll.roll, roll_check.roll_check)
+_add(app, serve.serve, discord.discord, roll.roll, roll_check.roll_check)
 _add(app, systems.systems, new.new, check.check, completion)
 
 _add(fight, step.new, step.do, step.next_, step.amend, step.show, step.hint, step.post, step.map_)

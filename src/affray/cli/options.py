@@ -17,7 +17,8 @@ Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
 Format = Annotated[
-    Literal["text", "markdown", "bbcode", "html"], Parameter(help="How to mark up the narration.")
+    Literal["text", "markdown", "bbcode", "proboards", "html"],
+    Parameter(help="How to mark up the narration."),
 ]
 Csv = Annotated[bool, Parameter(help="Print the figures as CSV.")]
 Plot = Annotated[File | None, Parameter(help="Draw a chart to a .png or .svg file.")]

@@ -73,6 +73,10 @@ def _all_modelled(sheet: Sheet) -> list[str]:
     return []
 
 
+def _no_sum(fight: AnyFight, me: Fighter) -> str:
+    return ""
+
+
 def _no_rating(fight: AnyFight) -> str:
     return ""
 
@@ -212,6 +216,7 @@ class System:
       of whatever else a turn has to spend.
     - `doubts(sheet, rules)` returns a warning for `affray check` about each thing on a sheet that
       is allowed, but unlikely to be meant.
+    - `health_sum(fight, me)` returns how maximum health follows from the sheet, as a sum in words.
     - `unmodelled(sheet)` returns the names of what a fighter has that the rules do not play.
     - `rating(fight)` returns a sentence on how hard the game's own method says that a fight is.
     - `shows_pool(fight, me, index)` returns False for a pool that a status is to leave out.
@@ -286,6 +291,7 @@ class System:
     question: Callable[[Any, Any], Event | None] = _no_question
     cost: Callable[[Any, Any, Action], dict[str, int]] = _no_cost
     doubts: Callable[[Any, Any], list[str]] = _no_doubts
+    health_sum: Callable[[Any, Any], str] = _no_sum
     unmodelled: Callable[[Any], list[str]] = _all_modelled
     rating: Callable[[Any], str] = _no_rating
     shows_pool: Callable[[Any, Any, int], bool] = _always_shown

@@ -66,11 +66,8 @@ def do(
     `expect` is the number of the last entry that its sender saw. For the one case in which a
     refusal is logged, see `partial_posts`.
     """
-    command, seat, last = _cleaned(command), seat and _cleaned(seat), record.last
-    if expect is not None and not Viewer(record, seat).is_up_to_date(expect):
-        cause = f"the fight is at entry {last.number}, not {expect}"
-        cause = cause if seat is None else "the fight has moved on"
-        raise StaleFightError(cause, "Nothing was changed. Look at it again.")
+    command, seat = _cleaned(command), seat and _cleaned(seat)
+    expect_up_to_date(record, seat, expect)
     transaction, own = _transaction_on(record), record.own(seat)
     with _blaming_damaged_entries(record):
         if match := _LOG_COMMAND.fullmatch(command):
@@ -82,6 +79,14 @@ def do(
         else:
             transaction = undo.post_or_repeat(record, transaction, command, typed, own)
     return _write(record, transaction, command, seat)
+
+
+def expect_up_to_date(record: Record, seat: str | None, expect: int | None) -> None:
+    """Raise if a seat that has seen up to this entry has missed anything since."""
+    if expect is not None and not Viewer(record, seat).is_up_to_date(expect):
+        cause = f"the fight is at entry {record.last.number}, not {expect}"
+        cause = cause if seat is None else "the fight has moved on"
+        raise StaleFightError(cause, "Nothing was changed. Look at it again.")
 
 
 def draft(record: Record, seat: str | None) -> Record:

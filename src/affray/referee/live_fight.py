@@ -21,6 +21,7 @@ from affray.engine.tactics import legal_choices
 from affray.referee import narration
 from affray.referee.event_data import private_fields
 from affray.referee.narration import ActionTitle, Line, SavedLine, dice_of
+from affray.referee.posted_steps import EarlyPost
 from affray.referee.screen import Screen
 from affray.referee.series_state import SeriesState
 from affray.referee.statuses import is_bloodied, verdict_of
@@ -49,6 +50,7 @@ class LiveFight:
     screen: Screen = field(default_factory=Screen)
     removed: tuple[int, ...] = ()  # the fighters who have left
     autoplayed: tuple[int, ...] = ()  # the fighters whom tactics play
+    early: tuple[EarlyPost, ...] = ()  # the posts that wait for their turns, the oldest first
     turns: int = 0  # how many have begun
     series: SeriesState = field(default_factory=SeriesState)
     lines: list[SavedLine] = field(default_factory=list)  # those narrated since it was last copied
@@ -69,6 +71,12 @@ class LiveFight:
     def stages_to_come(self) -> tuple[Encounter, ...]:
         """The fights of the log's own series that have yet to begin."""
         return fights_of(self.origin)[self.series.stages_begun + 1 :]
+
+    @property
+    def moment(self) -> list[int]:
+        """Numbers that change with each choice, but not with a game master's note or ruling."""
+        choosing = -1 if self.fight.over else chooser(self.fight).id
+        return [self.series.number, self.turns, self.fight.choices_made, choosing]
 
     def copy(self) -> Self:
         """A copy to play on, with no lines or faces of its own yet."""

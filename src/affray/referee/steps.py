@@ -23,6 +23,7 @@ from affray.errors import (
     InvalidCommandError,
 )
 from affray.referee.aftermath import act_after_the_end
+from affray.referee.early_posts import is_a_queue_command, queue
 from affray.referee.gm.commands import is_gm_command, run_gm_command
 from affray.referee.live_fight import LiveFight
 from affray.referee.names import find_fighter
@@ -151,6 +152,12 @@ class PostRunner:
             return
         command = self._read_speaker(step)
         me = fight.fighters[self._speaker]
+        if is_a_queue_command(command):
+            if self.own is not None and me.id not in self.own:
+                raise IllegalCommandError("that is not your choice to make now")
+            queue(self.live, me, command, self._unseen)
+            self.taken.append(f"{me.name}: {command}")
+            return
         has_gone_by = fight.over or self._turn != self.live.turns or me is not chooser(fight)
         if self._turn and has_gone_by and fold(command) == "end":
             pass  # the turn has ended by itself

@@ -1,7 +1,7 @@
 """The entries that one command adds to a log. Nothing is written until all of them are made."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -12,12 +12,14 @@ from affray.dice.typed_faces import TypedFace
 from affray.encounter.version import version_of
 from affray.engine.events import Event
 from affray.engine.flow import chooser
-from affray.errors import MissingFaceError
+from affray.errors import AffrayError, MissingFaceError
+from affray.referee import early_posts
 from affray.referee.live_fight import LiveFight
 from affray.referee.narration import dice_of
+from affray.referee.posted_steps import PostedStep, answers_first, is_an_answer
 from affray.referee.stages import begin_stage
 from affray.referee.steps import AUTO, PostRunner
-from affray.referee.storage.log import AUTOPLAY, BEGIN, NO_ENTRY, LogEntry, Marks
+from affray.referee.storage.log import AUTOPLAY, BEGIN, EARLY, NO_ENTRY, LogEntry, Marks
 from affray.referee.storage.saved_state import save_state
 
 Typed = tuple[TypedFace, ...] | None  # faces that a person rolled; None draws from the secret
@@ -102,8 +104,10 @@ class Transaction:
             raise named from None
 
     def _autoplay(self) -> None:
-        """Add an entry for each turn that is left to tactics, and say so if they must pause."""
+        """Add an entry for each waiting post that is due, and for each turn that tactics play."""
         for turns in range(1, _MOST_AUTOPLAYED + 1):
+            while steps := self._due_post():
+                self._play_early_post(steps)
             if not self._is_left_to_tactics():
                 return
             current_progress().measured("Turns played by tactics", turns, _MOST_AUTOPLAYED)
@@ -112,6 +116,36 @@ class Transaction:
             if turns == _MOST_AUTOPLAYED and self._is_left_to_tactics():
                 self._narrate([AutoplayPaused()])
             self._add_with_state(AUTOPLAY, taken)
+
+    def _due_post(self) -> list[PostedStep]:
+        """The chooser's oldest waiting post; but out of their turn, only if it has an answer."""
+        live = self.live
+        if live.fight.over or not live.early:
+            return []
+        me = chooser(live.fight)
+        steps = next(iter(early_posts.waiting_for(live, me.id)), [])
+        with suppress(AffrayError):  # playing it will say what is wrong
+            steps = answers_first(live.fight, me.id, steps)
+            if steps and live.fight.turn != me.id and not is_an_answer(live.fight, me.id, steps[0]):
+                return []
+        return steps
+
+    def _play_early_post(self, steps: list[PostedStep]) -> None:
+        """Take as much of a waiting post as can be taken now. One that is illegal is dropped."""
+        before, self.live = self.live, self.live.copy()
+        me, dice = chooser(self.live.fight), dice_of(self.live.fight)
+        runner, turn = PostRunner(self.live, [me.id]), early_posts.own_turn(self.live, me.id)
+        unseen = self.live.screen.for_player([me.id]).hidden
+        try:
+            while steps and not early_posts.is_interrupted(self.live, me.id, turn):
+                step, *steps = steps
+                with dice.exactly(step.faces or None, unseen), self._naming_the_roller():
+                    runner.take([f"{me.name}: {step.command}"])
+        except AffrayError as error:
+            self.live, steps, runner.taken = before.copy(), [], []
+            self._narrate([early_posts.PostLapsed(chooser(self.live.fight), error.cause)])
+        early_posts.replace_first(self.live, me.id, steps)
+        self._add_with_state(EARLY, runner.taken)
 
     def _is_left_to_tactics(self) -> bool:
         return not self.live.fight.over and chooser(self.live.fight).id in self.live.autoplayed

@@ -8,7 +8,9 @@ from contextlib import suppress
 from itertools import takewhile
 
 from affray.dice.recorded import LOT, TYPED, Face
+from affray.engine.flow import chooser
 from affray.errors import AffrayError, IllegalCommandError, InvalidCommandError
+from affray.referee.early_posts import replace_first
 from affray.referee.live_fight import LiveFight
 from affray.referee.narration import Line, SavedLine
 from affray.referee.spare_answers import without_spare_answers
@@ -115,19 +117,26 @@ def amend(
 ) -> Transaction:
     """Put `post` in the place of entry `number`, and replay the later posts on their own faces."""
     log = record.log
-    since = list(takewhile(lambda entry: entry.number >= number, standing(log)))[::-1]
-    if not since or since[0].number != number or since[0].kind == kinds.BEGIN:
-        cause = f"entry {number} is not a post that stands"
-        raise IllegalCommandError(cause, "The log gives each entry's number.")
-    (old, *later), before = since, transaction.live
+    (old, *later), before = posts_since(log, number), transaction.live
     transaction.go_back(record.live_fight(old.follows), old.follows)
-    steps, posts = _steps(transaction, post), [e for e in later if e.kind != kinds.AUTOPLAY]
+    if old.kind == kinds.EARLY:  # or the post that it replaces would still be waiting
+        replace_first(transaction.live, chooser(transaction.live.fight).id, ())
+    steps, posts = _steps(transaction, post), [e for e in later if e.kind not in kinds.UNPROMPTED]
     transaction.post(kinds.AMEND, steps, typed, _faces_of(log, old), about=number)
     transaction = _replay(record, transaction, posts)
     has_halted = transaction.entries[-1].kind == kinds.HALT
     if has_halted and (hiding := _hiding_again(before, transaction.live)):
         transaction.post(kinds.REPLAY, hiding)
     return transaction
+
+
+def posts_since(log: Log, number: int) -> list[LogEntry]:
+    """An entry and those after it, without the undone ones. Raises unless it can be amended."""
+    since = list(takewhile(lambda entry: entry.number >= number, standing(log)))[::-1]
+    if not since or since[0].number != number or since[0].kind == kinds.BEGIN:
+        cause = f"entry {number} is not a post that stands"
+        raise IllegalCommandError(cause, "The log gives each entry's number.")
+    return since
 
 
 def _hiding_again(before: LiveFight, now: LiveFight) -> list[str]:

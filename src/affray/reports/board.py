@@ -87,7 +87,7 @@ def _amendment_lines(viewer: Viewer, entries: Sequence[LogEntry]) -> list[str]:
     def texts(post: LogEntry) -> list[str]:
         return [row_of(line).text for line in viewer.lines(kinds.with_autoplay(log, post))]
 
-    for entry in (each for each in entries if each.kind != kinds.AUTOPLAY):
+    for entry in (each for each in entries if each.kind not in kinds.UNPROMPTED):
         lines.append(_title(viewer, entry.number))
         if not entry.about:
             continue
@@ -96,7 +96,9 @@ def _amendment_lines(viewer: Viewer, entries: Sequence[LogEntry]) -> list[str]:
             lines += [f"  {each}" for each in changes if each[0] in "+-"] or ["    No change."]
             continue
         before = standing(MemoryLog([], log, entries[0].number - 1))
-        lost = [e.number for e in before if e.number >= entry.about and e.kind != kinds.AUTOPLAY]
+        lost = [
+            e.number for e in before if e.number >= entry.about and e.kind not in kinds.UNPROMPTED
+        ]
         lines += [f"    {told.line.text}" for told in entry.told]
         lines.append(f"No longer standing: {listing(f'#{number}' for number in lost[::-1])}.")
     return [*lines, "`undo` takes all of this back."]

@@ -16,7 +16,7 @@ class CheckRoll(RolledCheck):
         return asdict(self)
 
     def render(self, format: Format = "text") -> str:
-        """Return it as "text", "markdown", "bbcode" or "html"."""
+        """Return it as "text", "markdown", "bbcode", "proboards" or "html"."""
         return render([*map(row_of, self.events)], format)
 
     def __str__(self) -> str:

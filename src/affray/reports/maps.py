@@ -2,6 +2,7 @@
 
 import os
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from itertools import count
@@ -40,7 +41,7 @@ class BattleMap:
     tokens: list[Token]
 
     def render(self, format: Format = "text") -> str:
-        """Return it as "text", "markdown", "bbcode" or "html"."""
+        """Return it as "text", "markdown", "bbcode", "proboards" or "html"."""
         return render(map_rows(self), format)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -111,3 +112,10 @@ def _span(length: int, used: list[int]) -> range:
     if length <= _WIDEST_STATUS or not used:
         return range(1, length + 1)
     return range(max(1, min(used) - _MARGIN), min(length, max(used) + _MARGIN) + 1)
+
+
+def picture_of(drawn: BattleMap) -> bytes:
+    """A map as a PNG."""
+    with tempfile.TemporaryDirectory() as folder:
+        drawn.save(file := Path(folder) / "map.png")
+        return file.read_bytes()

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from affray.errors import AffrayError
 from affray.words import quoted, suggest
 
-Format = Literal["text", "markdown", "bbcode", "html"]
+Format = Literal["text", "markdown", "bbcode", "proboards", "html"]
 
 DISCORD = 2000  # characters to a message
 _SHORTEST_PART = 100
@@ -19,7 +19,7 @@ _SHORTEST_PART = 100
 class TextRow(NamedTuple):
     """One line of narration or status, with the role that decides how it is marked up."""
 
-    role: Literal["heading", "subheading", "item", "drawing"]  # a drawing holds no user's text
+    role: Literal["heading", "subheading", "item", "plain", "drawing"]  # no user writes a drawing
     text: str
 
 
@@ -56,6 +56,7 @@ class _Style:
     item: str
     items: str  # wraps a run of items
     drawing: str  # wraps a run of lines that must keep their columns
+    plain: str = "{}"
 
 
 _STYLES = {
@@ -68,6 +69,10 @@ _STYLES = {
         "[*]{}",
         "[list]\n{}\n[/list]",
         "[code]\n{}\n[/code]",
+    ),
+    # ProBoards has its own tags for lists, so this form does without any.
+    "proboards": _Style(
+        _for_bbcode, "\n[b][u]{}[/u][/b]", "[b]{}[/b]", "\u2022 {}", "{}", "[code]\n{}\n[/code]"
     ),
     "html": _Style(
         lambda text: html.escape(_inert(text), quote=False),

@@ -18,6 +18,7 @@ _TITLES = {
     kinds.REROLL: "Reroll of entry {}",
     kinds.AMEND: "In place of entry {}",
     kinds.REPLAY: "Replay of entry {}",
+    kinds.EARLY: "A post that had waited",
     kinds.HALT: "The replay stops at entry {}",
     kinds.PARTIAL: "A post is not yet done",
     kinds.REVEAL: "The secret is revealed",
@@ -32,7 +33,7 @@ class Post:
     _rows: tuple[TextRow, ...]
 
     def render(self, format: Format = "text") -> str:
-        """Return it as "text", "markdown", "bbcode" or "html"."""
+        """Return it as "text", "markdown", "bbcode", "proboards" or "html"."""
         return render(self._rows, format)
 
     def split(self, format: Format = "markdown", limit: int = DISCORD) -> list[str]:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass, field, replace
 
 from affray.dice.typed_faces import TypedFace, checked_face
-from affray.engine.flow import chooser
 from affray.errors import AffrayError, MissingFaceError, StaleFightError
 from affray.referee import gate
 from affray.referee.gm.commands import SECRETLY
@@ -35,13 +34,6 @@ class HeldMove:
         """Its faces as the referee takes them. None if affray rolls them all."""
         is_typed = any(face is not None for face in self.faces)
         return tuple(map(TypedFace, self.faces)) if is_typed else None
-
-
-def moment_of(record: Record) -> list[int]:
-    """Numbers that change with each choice, but not with a game master's note or ruling."""
-    live = record.live_fight()
-    choosing = -1 if live.fight.over else chooser(live.fight).id
-    return [live.series.number, live.turns, live.fight.choices_made, choosing]
 
 
 class RealDice:

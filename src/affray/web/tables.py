@@ -2,8 +2,7 @@
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
@@ -11,14 +10,15 @@ from affray.dice.typed_faces import TypedFace
 from affray.errors import AffrayError, IllegalCommandError, StaleFightError
 from affray.referee import gate
 from affray.referee.names import called_in_full
-from affray.referee.narration import unnamed
+from affray.referee.posted.playing import play_posted
 from affray.referee.storage.database import Receipt, StoredLog
 from affray.referee.storage.log import PARTIAL, LogEntry
 from affray.referee.storage.record import SPECTATOR, Record
-from affray.referee.views.viewer import Viewer
+from affray.referee.views.viewer import Viewer, without_hidden_names
+from affray.reports.posted import Posted, posted_of
 from affray.web.bodies import Json
 from affray.web.errors import ForbiddenError
-from affray.web.real_dice import GAME_MASTER, HeldMove, RealDice, moment_of
+from affray.web.real_dice import GAME_MASTER, HeldMove, RealDice
 from affray.web.seat_views import SeatView, SeatViewCache
 from affray.web.store import Link
 
@@ -130,7 +130,7 @@ class Table:
         self._drop_any_stale_move()
 
     def _drop_any_stale_move(self) -> None:
-        if self._dice.held and self._dice.held.moment != moment_of(self.record):
+        if self._dice.held and self._dice.held.moment != self.record.live_fight().moment:
             self._dice.hold(None)
 
     def _fighters_of(self, players: Sequence[Link]) -> frozenset[int]:
@@ -160,16 +160,36 @@ class Table:
         held = self._dice.held
         if receipt and (self._has_done(receipt) or (held and held.receipt == [*receipt])):
             return before.since(before)
-        if version not in (None, before.board["version"]):
-            raise StaleFightError("the fight has moved on", "Nothing was changed. Look again.")
-        if seat is not None and held and held.seat is not None and held.faces:
-            raise IllegalCommandError("a move is waiting for its dice", "Finish that one first.")
+        self._expect_free(link, version)
         is_held = asks_for_dice and faces is None and not held and gate.rolls_afresh(command)
         if is_held and self._dice.links:
-            self._go_on(HeldMove(command, seat, receipt and [*receipt], moment_of(self.record)))
+            self._go_on(
+                HeldMove(command, seat, receipt and [*receipt], self.record.live_fight().moment)
+            )
         else:
             self._make(command, faces, seat, receipt)
         return self.view_for(link).since(before)
+
+    def do_posted(
+        self, link: Link, text: str, version: str | None, amending: int | None, dry_run: bool
+    ) -> Posted:
+        """Play a turn as it was posted, or a thread, for a link."""
+        seat = self.seat_of(link)
+        self._expect_free(link, version)
+        with without_hidden_names(self.record, seat):
+            reading = play_posted(self.record, text, seat, amending=amending, dry_run=dry_run)
+        self._drop_any_stale_move()
+        return posted_of(
+            reading, [] if dry_run else Viewer(self.record, seat).lines(reading.entries)
+        )
+
+    def _expect_free(self, link: Link, version: str | None) -> None:
+        """Raise if a link has missed something, or if a player's move waits for more dice."""
+        held = self._dice.held
+        if version not in (None, self.view_for(link).board["version"]):
+            raise StaleFightError("the fight has moved on", "Nothing was changed. Look again.")
+        if not link.is_game_master and held and held.seat is not None and held.faces:
+            raise IllegalCommandError("a move is waiting for its dice", "Finish that one first.")
 
     def switch_real_dice(self, link: Link, is_on: bool) -> None:
         """Say whether a link's seat rolls real dice from now on."""
@@ -203,7 +223,7 @@ class Table:
         """Make a move if it has all its faces, and otherwise hold it for its next roll."""
         rolling = [link for link in self._players if link.id in self._dice.links]
         played, by_hand = self._fighters_of(self._players), self._fighters_of(rolling)
-        with self._without_hidden_names(move.seat):
+        with without_hidden_names(self.record, move.seat):
             move = self._dice.with_next_roll(self.record, move, played, by_hand)
         if not move.dice:
             receipt = Receipt(*move.receipt) if move.receipt else None
@@ -219,7 +239,7 @@ class Table:
     ) -> None:
         self._log.receipt = receipt
         try:
-            with self._without_hidden_names(seat):
+            with without_hidden_names(self.record, seat):
                 gate.do(self.record, command, faces, seat)
         finally:
             self._log.receipt = None
@@ -232,19 +252,6 @@ class Table:
             cause = "that key was used for another move"
             raise AffrayError(cause, "Nothing was changed. Give each move a key of its own.")
         return earlier is not None
-
-    @contextmanager
-    def _without_hidden_names(self, seat: str | None) -> Iterator[None]:
-        """Take hidden names out of an error, which may come from any fighter's autoplayed turn."""
-        try:
-            yield
-        except AffrayError as error:
-            fight = self.record.live_fight().fight
-            hidden = Viewer(self.record, seat).screen().hidden
-            if hidden and type(error) is AffrayError:
-                error.cause = unnamed(fight, error.cause, hidden)
-                error.fix = unnamed(fight, error.fix, hidden)
-            raise
 
     async def watch(
         self, link: Link, may_go_on: Callable[[], Awaitable[bool]]

@@ -62,11 +62,8 @@ def read_upload(name: str, data: bytes, beside: Json | None) -> Json:
 
 
 def _named_for_its_content(pasted: Path) -> str:
-    """A file's name for pasted text: a stat block, records, an encounter's fighters, or rows."""
-    for name in (f"{_PASTED}.json", f"{_PASTED}.txt"):
-        if is_roster(pasted, name):
-            return name
-    return f"{_PASTED}.toml" if b"[[fighters]]" in pasted.read_bytes() else f"{_PASTED}.csv"
+    """A file's name for pasted text, by which it is read as records, a roster, or TOML."""
+    return f"{_PASTED}.json" if is_roster(pasted, f"{_PASTED}.json") else f"{_PASTED}.txt"
 
 
 def as_one_draft(files: dict[str, bytes]) -> Json:

@@ -33,6 +33,12 @@ Words = Annotated[
     ),
 ]
 Dice = Annotated[str | None, Parameter(help="All the faces, if they were rolled by hand: 4,7.")]
+PostFile = Annotated[
+    str | None,
+    Parameter(
+        help="A file with a turn as it was posted, or - for the input.", allow_leading_hyphen=True
+    ),
+]
 DryRun = Annotated[bool, Parameter(help="Show what would happen, on other dice, and keep nothing.")]
 Seat = Annotated[str | None, Parameter(help="Act and see as the player of this fighter or side.")]
 Turn = Annotated[int | None, Parameter(help="Just this turn; -1 for the latest.")]
@@ -78,6 +84,7 @@ def do(
     name: FightName,
     /,
     *command: Words,
+    post: PostFile = None,
     dice: Dice = None,
     dry_run: DryRun = False,
     reroll: Annotated[bool, Parameter(help="Use fresh dice, not those that were undone.")] = False,
@@ -96,6 +103,12 @@ def do(
     from affray.referee import gate
     from affray.referee.storage.database import Store
 
+    if post is not None:
+        from affray.cli.fight.posted import PostedFile
+
+        posted = PostedFile(post, [*command, dice, reroll], dry_run, expect=expect)
+        posted.play(name, db, Audience(seat, players), format, json)
+        return
     post = " ".join(["reroll"] * reroll + list(command))
     typed = None if dice is None else read_faces(dice)
     with Store(db) as store:
@@ -145,12 +158,20 @@ def amend(
     entry: Annotated[int, Parameter(help="Its number in the log.")],
     /,
     *command: Words,
+    post: PostFile = None,
     dice: Dice = None,
     dry_run: DryRun = False,
     db: Db = None,
     json: Json = False,
 ) -> None:
     """Correct an old post, and replay the later ones on their own faces."""
+    if post is not None:
+        from affray.cli.fight.audience import Audience
+        from affray.cli.fight.posted import PostedFile
+
+        posted = PostedFile(post, [*command, dice], dry_run, amending=entry)
+        posted.play(name, db, Audience(), "text", json)
+        return
     do(name, "amend", str(entry), *command, dice=dice, dry_run=dry_run, db=db, json=json)
 
 
@@ -260,7 +281,8 @@ def log(
     /,
     *,
     format: Annotated[
-        Literal["text", "markdown", "bbcode", "html", "csv"], Parameter(help="How to mark it up.")
+        Literal["text", "markdown", "bbcode", "proboards", "html", "csv"],
+        Parameter(help="How to mark it up."),
     ] = "text",
     split: Split = None,
     seat: Seat = None,

@@ -1,7 +1,7 @@
 """Whose view of a fight a command prints, by --seat and --players."""
 
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray.cli.output import as_json
 from affray.fight import Fight, View, view_of
@@ -32,15 +32,22 @@ class Audience(NamedTuple):
         return Viewer(record, self._reader)
 
     def print_outcome(
-        self, name: str, record: Record, entries: list[LogEntry], format: Format, json: bool
+        self,
+        name: str,
+        record: Record,
+        entries: list[LogEntry],
+        format: Format,
+        json: bool,
+        more: dict[str, Any] | None = None,
     ) -> None:
-        """Print what some new log entries did, and how the fight then stands."""
+        """Print what some new entries did, and how the fight then stands. JSON has `more` too."""
         viewer, first = self.viewer(record), entries[0].number
         board = viewer.board()
         if json:
             events = [asdict(line) for line in viewer.lines(entries)]
             history = [asdict(logged) for logged in viewer.history(first)]
-            print(as_json({"name": name, **asdict(board), "events": events, "entries": history}))
+            made = {"events": events, "entries": history}
+            print(as_json({"name": name, **(more or {}), **asdict(board), **made}))
         elif format == "text":
             print(*filter(None, [changes_text(viewer, entries), board_text(board)]), sep="\n\n")
         else:  # what is marked up gets pasted, so it is the players' version

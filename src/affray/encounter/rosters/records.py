@@ -26,11 +26,12 @@ _LINE_OF_DASHES = re.compile(r"\s*:?-{3,}:?\s*")  # as under the headings of a M
 
 
 class Layout(Enum):
-    """Where each fighter is: in a row, in a column, or in an item of a JSON list."""
+    """Where each fighter is: in a row, a column, an item of a JSON list, or a post's lines."""
 
     ROWS = "row"
     COLUMNS = "column"
     ITEMS = "item"
+    LINES = "line"
 
 
 class Record(NamedTuple):
@@ -42,6 +43,7 @@ class Record(NamedTuple):
     header: int  # likewise, of its headings
     headings: tuple[str, ...]
     cells: list[object]
+    lines: tuple[str, ...] = ()  # in a post, where each cell was written
 
     @property
     def label(self) -> str:
@@ -59,6 +61,8 @@ class Record(NamedTuple):
         return f"{where.get(self.layout, '')}{self.headings[index][:60]!r}"
 
     def cell_place(self, index: int) -> str:
+        if self.layout is Layout.LINES:
+            return f"{self.sheet}, {self.lines[index]}"
         if self.layout is Layout.ITEMS:
             return f"{self.place}, {self.heading_label(index)}"
         row, column = (self.number, index) if self.layout is Layout.ROWS else (index, self.number)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -13,6 +14,7 @@ from affray.encounter.rosters.columns import Column, Headings
 from affray.encounter.rosters.fighter import RosterRow, required_keys
 from affray.encounter.rosters.grids import Grid, filled_in, grids_of_text, grids_of_workbook
 from affray.encounter.rosters.imported import imported_rows
+from affray.encounter.rosters.posted_rows import posted_rows
 from affray.encounter.rosters.records import (
     Layout,
     Record,
@@ -40,6 +42,7 @@ class Spreadsheet:
     grids: list[Grid] = field(default_factory=list)
     items: list[Record] = field(default_factory=list)  # if it is JSON
     imported: list[RosterRow] = field(default_factory=list)  # if a game knows its format
+    text: str = ""  # of any other text file, which may hold sheets as they were posted
 
     @classmethod
     def read(cls, path: Path, name: str = "") -> "Spreadsheet":
@@ -55,7 +58,7 @@ class Spreadsheet:
                 return cls(name, imported=imported)
             if is_json(text):
                 return cls(name, items=records_of_json(text, name))
-            return cls(name, grids_of_text(text))
+            return cls(name, grids_of_text(text), text=text)
 
     def system(self) -> System:
         """The system that the roster names, or else the one that its headings fit."""
@@ -87,7 +90,9 @@ class Spreadsheet:
                 return _unique([replace(row, system=system) for row in self.imported])
             sheets = self._sheets(known)
             if not any(sheets) and all(grid.header is None for grid in self.grids):
-                raise _no_names()
+                sheets = []
+        if not sheets:
+            return self._posted_rows(system)
         for grid, records in zip(self.grids, sheets, strict=False):
             _notify_of_passed_rows(grid, records, self._name_of(grid))
         # Beside a sheet of rows under the keys' own names, one of any other kind may be notes.
@@ -99,6 +104,30 @@ class Spreadsheet:
         if not rows:
             raise AffrayError("it has no fighters", "Add one to a row.", place=self.name)
         return rows
+
+    def _posted_rows(self, system: System) -> list[RosterRow]:
+        """The fighters of a text that has no row of headings."""
+        if rows := posted_rows(self.text, self.name, system):
+            return _unique(rows)
+        with errors_at(self.name):
+            raise _no_names()
+
+    def _systems_of_posted_sheets(self) -> list[System]:
+        """The systems whose required keys the text's sheets all have, and that use the most."""
+        used: dict[System, int] = {}
+        has_sheets = False
+        for system in (each for each in map(find_system, system_names()) if not each.factory):
+            with suppress(AffrayError):
+                rows = posted_rows(self.text, self.name, system)
+                has_sheets |= bool(rows)
+                given = [row.filled_keys() for row in rows]
+                if rows and all(
+                    it >= required_keys(system) and it - _IN_EVERY_GAME for it in given
+                ):
+                    used[system] = sum(map(len, given))
+        if not has_sheets and ":" not in self.text:
+            raise _no_names()
+        return [system for system, count in used.items() if count == max(used.values())]
 
     def _sheets(self, known: Headings) -> list[list[Record]]:
         """The records of each worksheet."""
@@ -145,7 +174,7 @@ class Spreadsheet:
                         merit = is_own, -number, used
                         merits[system] = max(merit, merits.get(system, merit))
         if not has_names and all(grid.header is None for grid in self.grids):
-            raise _no_names()
+            return self._systems_of_posted_sheets()
         return [system for system, merit in merits.items() if merit == max(merits.values())]
 
 

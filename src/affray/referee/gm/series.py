@@ -73,12 +73,15 @@ def next_fight(ruling: Ruling) -> None:
         serials=tuple(before.serial(me.id) for me in party),
         rules=before.rules | live.rules,
     )
-    live.screen, live.autoplayed = (
-        before.screen_in(series, live.screen),
-        before.ids_in(series, live.autoplayed),
+    foes = {me.id for me in old.fighters if me.side != party[0].side and not me.in_reserve}
+    next_foes = [me.id for me in fight.fighters if me.side != fight.fighters[0].side]
+    autoplayed = (
+        *before.ids_in(series, live.autoplayed),
+        *(next_foes if foes <= set(live.autoplayed) else ()),
     )
+    live.screen, live.autoplayed = before.screen_in(series, live.screen), autoplayed
     live.encounter, live.fight, live.series = encounter, fight, series
-    live.rules, live.sheets, live.rows, live.removed = {}, {}, [], ()
+    live.rules, live.sheets, live.rows, live.removed, live.early = {}, {}, [], (), ()
     begin_stage(encounter, fight)
     if not any(me.standing for me in fight.fighters[: len(party)]):
         raise IllegalCommandError("nobody of the party is standing", "Heal or rest them first.")

@@ -24,7 +24,8 @@ BEGIN, POST, REVEAL = "begin", "post", "reveal"
 UNDO, REDO, REROLL, AMEND = UNDOING_KINDS = "undo", "redo", "reroll", "amend"
 LOG_COMMAND_KINDS = (*UNDOING_KINDS, REVEAL)  # each is also the command that makes such an entry
 # These kinds follow from the entry before them, and are undone with it.
-AUTOPLAY, REPLAY = FOLLOW_UP_KINDS = "autoplay", "replay"
+AUTOPLAY, EARLY, REPLAY = FOLLOW_UP_KINDS = "autoplay", "early", "replay"
+UNPROMPTED = AUTOPLAY, EARLY  # a turn by tactics, and a post that had waited for its turn
 HALT = "halt"  # a replay stopped, at a post that is no longer legal
 PARTIAL = "partial"  # the faces so far of a player's post that is not yet done
 
@@ -131,9 +132,9 @@ def standing(log: Log) -> Iterator[LogEntry]:
 
 
 def with_autoplay(log: Log, first: LogEntry) -> list[LogEntry]:
-    """An entry, and the turns that tactics played straight after it."""
+    """An entry, and the turns that followed it unprompted."""
     group, last = [first], len(log)
-    while group[-1].number < last and (entry := log.entry(group[-1].number + 1)).kind == AUTOPLAY:
+    while group[-1].number < last and (entry := log.entry(group[-1].number + 1)).kind in UNPROMPTED:
         group.append(entry)
     return group
 

@@ -8,11 +8,22 @@ from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.tables import tables_of, unplaced
 from affray.referee.live_fight import LiveFight, as_it_began, rebuild_encounter
 from affray.referee.narration import dice_of, recorded_opening
+from affray.referee.posted_steps import EarlyPost
 from affray.referee.screen import Screen
 from affray.referee.series_state import SeriesState
 from affray.referee.storage.snapshots import restore, snapshot
 
-_SHARED_FIELDS = ("rules", "sheets", "rows", "screen", "removed", "autoplayed", "turns", "series")
+_SHARED_FIELDS = (
+    "rules",
+    "sheets",
+    "rows",
+    "screen",
+    "removed",
+    "autoplayed",
+    "turns",
+    "series",
+    "early",
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,7 @@ class SavedState:
     nudges: list[Nudge]  # each `gm modify` and `gm force` that still waits for its roll
     rows: list[str] = field(default_factory=list)  # as in a LiveFight
     series: SeriesState = field(default_factory=SeriesState)  # likewise
+    early: tuple[EarlyPost, ...] = ()  # likewise
 
 
 def save_state(live: LiveFight) -> SavedState:

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from affray.engine.actions import NOBODY, Action, Aim, Way
 from affray.engine.command_text import format_command, label_of
 from affray.engine.commands import Amount, Command, Direction, Target, With
 from affray.engine.fighter import Fighter
 from affray.engine.flow import chooser
-from affray.engine.legality import target_refusal, wrong_side
+from affray.engine.legality import choices, target_refusal, wrong_side
 from affray.engine.space.cells import cell_name
 from affray.engine.state import AnyFight
 from affray.errors import IllegalCommandError
@@ -98,6 +99,19 @@ class Menu:
         reach = [] if cells else [*map(cell_name, cells_in_reach(fight, action, others))]
         return Aiming(cost, "", None, targets, cells, has_area, reach)
 
+    def commands(self, item: MenuItem | None = None) -> list[str]:
+        """The legal commands of one item, or of all, for a screen that can only list them."""
+        wanted = item and self._item_of(Action(**item.action))
+        return [
+            format_command(self._fight, self._me, action)
+            for action in self._legal
+            if action.target not in self._unseen and wanted in (None, self._item_of(action))
+        ]
+
+    @cached_property
+    def _legal(self) -> list[Action]:
+        return choices(self._fight)
+
     def _item(self, variants: list[Action]) -> MenuItem:
         fight, me = self._fight, self._me
         action = next((each for each in variants if not self._why_not(each)), variants[0])
@@ -138,8 +152,8 @@ class Menu:
             if isinstance(part, Direction) and not goes_by_cells:
                 yield Setting("way", "Direction", [(way, str(way).capitalize()) for way in Way])
             elif isinstance(part, With) and len(names := part.names(self._me)) > 1:
-                choices = [(0, "The usual"), *enumerate(names, 1)]
-                yield Setting("amount", part.noun.capitalize(), choices)
+                named = [(0, "The usual"), *enumerate(names, 1)]
+                yield Setting("amount", part.noun.capitalize(), named)
             elif isinstance(part, Amount) and not (part.gm_only or part.names):
                 two = variants[0]._replace(**{part.fills: 2})
                 is_shown = any(getattr(it, part.fills) for it in variants) or not self._refusal(two)

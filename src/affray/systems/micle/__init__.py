@@ -46,6 +46,7 @@ SYSTEM = System(
     harm=harm_a_round,
     settle=settle,
     tick_reduction=tick_reduction,
+    health_sum=rules.health_sum,
     remarks=rules.remarks,
     question=rules.question,
     cost=rules.cost,

@@ -17,6 +17,7 @@ from affray.engine import (
     out_of_reach,
     set_max_health,
 )
+from affray.engine.events import plus
 from affray.engine.flow import MustAnswer
 from affray.engine.sheet import with_bonuses
 from affray.engine.space.ground import NO_AREA
@@ -71,6 +72,16 @@ def derive(fight: Fight, me: Fighter) -> None:
     me.pools[Drain.STAMINA].resize(stats[Stat.STAMINA])
     me.pools[Drain.ENERGY].resize(stats[Stat.ENERGY])
     set_max_health(fight, me, stats[Stat.HEALTH])
+
+
+def health_sum(fight: Fight, me: Fighter) -> str:
+    rules = fight.rules
+    stamina, energy = (
+        me.stats[stat] // rules.health_step * rules.health_per_step
+        for stat in (Stat.STAMINA, Stat.ENERGY)
+    )
+    perks = plus(me.max_health - rules.base_health - stamina - energy, "from perks")
+    return f"{rules.base_health} + {stamina} from stamina + {energy} from energy{perks}"
 
 
 def join(fight: Fight, me: Fighter) -> None:

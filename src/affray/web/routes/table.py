@@ -46,6 +46,15 @@ class Move(Body):
     )
 
 
+class PostedText(Body):
+    """A turn as it was posted, with its markup and prose; or a thread of them."""
+
+    text: str
+    dry_run: bool = Field(False, description="Only say how it is read.")
+    amend: int | None = Field(None, description="The entry that it replaces, for a game master.")
+    version: str | None = Field(None, description="As for a move, so that a retry acts once.")
+
+
 class RealDice(Body):
     """Whether this seat is asked for the faces of its own rolls."""
 
@@ -112,6 +121,15 @@ async def move(body: Move, table: TableDep, link: LinkDep) -> JSONResponse:
     except MissingFaceError as missing:
         done = {"needs": {"die": missing.die, "roll": missing.roll}}
     return JSONResponse(done)
+
+
+@router.post("/posts")
+async def play_post(body: PostedText, table: TableDep, link: LinkDep) -> JSONResponse:
+    """Play posted text. The answer says what it was `read_as`, and what was `left_out`."""
+    if link.role == "spectator":
+        raise ForbiddenError
+    given = body.text, body.version, body.amend, body.dry_run
+    return JSONResponse((await table.run(lambda: table.do_posted(link, *given))).to_dict())
 
 
 @router.put("/real-dice", status_code=204)

@@ -10,6 +10,7 @@ const KEYS = [
   ["A", "Let the computer play this turn"],
   ["H", "Ask for a hint"],
   ["/", "Type a command"],
+  ["P", "Paste a post from a forum"],
   ["[ and ]", "Select the fighter before, or after"],
   ["D, M", "Hurt or heal the selected fighters, or mark them (game master)"],
   ["U, R", "Undo, redo (game master)"],

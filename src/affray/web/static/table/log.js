@@ -3,6 +3,7 @@
 import { ask, button, labelled, QUIET } from "../common/controls.js";
 import { fill, h } from "../common/dom.js";
 import { plainQuotes } from "../common/text.js";
+import { pastePost } from "./paste.js";
 
 /** @typedef {import("./seat.js").Seat} Seat */
 /** @typedef {{start: number, entry: Line | null, lines: Line[]}} Group The lines of one card or heading. */
@@ -130,7 +131,18 @@ function drawLine({ text, rolls = [] }) {
 function editPost(seat, { number, post }) {
   const box = h("textarea", { rows: 3, value: post, required: true, spellcheck: "false" });
   const help = "The later posts are played again, on the dice that they had.";
-  return ask("Edit this post", "Replay from here", labelled("Its commands", box, help), () =>
-    seat.send(`amend ${number} ${box.value}`),
+  const paste = button(
+    "Paste the edited post instead",
+    () => {
+      box.closest("dialog")?.close();
+      return pastePost(seat, number);
+    },
+    { class: "link" },
+  );
+  return ask(
+    "Edit this post",
+    "Replay from here",
+    [labelled("Its commands", box, help), paste],
+    () => seat.send(`amend ${number} ${box.value}`),
   );
 }

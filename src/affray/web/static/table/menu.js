@@ -7,6 +7,7 @@ import { canAskToNotify } from "./alerts.js";
 import { showCourse } from "./course.js";
 import { showKeys } from "./keys.js";
 import { inviteFriends } from "./links.js";
+import { pastePost } from "./paste.js";
 import { showPost } from "./posts.js";
 import { askForARuling } from "./rulings.js";
 
@@ -62,6 +63,7 @@ function menuOf(seat, title) {
   const plays = seat.role !== "spectator";
   const entries = [
     seat.isGameMaster && entry("Make a ruling", () => askForARuling(seat), "g"),
+    plays && entry("Paste a post", () => pastePost(seat), "p"),
     entry("Copy a post", () => showPost(seat)),
     course,
     plays && checked(realDice, "I roll real dice"),

@@ -18,6 +18,7 @@ import { Messages } from "../common/messages.js";
 const FORMATS = [
   ["markdown", "Discord (Markdown)"],
   ["bbcode", "A forum (BBCode)"],
+  ["proboards", "ProBoards (BBCode with no lists)"],
   ["text", "Plain text"],
 ];
 /** @type {[string, string][]} */

@@ -1,0 +1,1 @@
+"""Turns as players post them on a forum: reading them, and giving them to the gate."""
