@@ -34,7 +34,8 @@ def untimed(text):
 
 @pytest.mark.parametrize("block", blocks("console"))
 def test_console_shows_real_output(block, tmp_path):
-    shutil.copy(ROOT / "docs" / "bridge.toml", tmp_path)
+    for name in ("bridge.toml", "sheets.txt", "turn.txt"):
+        shutil.copy(ROOT / "docs" / name, tmp_path)
     expect_real_output(block, tmp_path)
 
 

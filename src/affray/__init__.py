@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from affray.reports.lab.weights import Weights
     from affray.reports.odds import Odds
     from affray.reports.odds_by_turn import OddsByTurn
+    from affray.reports.posted import Posted
     from affray.reports.posts import Post
     from affray.reports.story import Story
     from affray.reports.verification import Verification
@@ -64,7 +65,7 @@ __all__ = [
     "matchups", "Matchups", "MatchupSweep", "builds", "Builds", "coach", "Coaching",
     "audit", "Audit", "report", "Report", "roll_check", "CheckRoll",
     # A refereed fight
-    "Fight", "View", "Hint", "Post",
+    "Fight", "View", "Hint", "Post", "Posted",
     # Errors and warnings
     "AffrayError", "InvalidCommandError", "AmbiguousCommandError", "IllegalCommandError",
     "MissingFaceError", "StaleFightError", "Stopped", "Notice",

@@ -215,3 +215,11 @@ def test_the_terminal_goes_on_to_an_encounter_that_lists_the_party_again(tmp_pat
     assert (board["stage"], first["at"], first["max_health"] - first["health"]) == ("ford", "A1", 7)
     assert not second["standing"]
     assert "hidden" in foe["notes"]
+
+
+@pytest.mark.parametrize(("played", "expected"), [("blue", True), ("B", False)])
+def test_tactics_play_the_next_enemies_if_they_played_all_the_last(played, expected):
+    table = Stage(tables("micle", MICLE, {}, {}, {"side": "blue"}, turn_order="listed"))
+    table.do(f"gm autoplay {played}; gm stop red")
+    table.next({"fighters": [MICLE | {"name": "Wolf", "side": "pack"}]})
+    assert ("autoplay" in table.status("Wolf").notes) == expected

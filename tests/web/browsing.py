@@ -80,10 +80,10 @@ def cell_point(page, cell):
     return box["x"] + (ord(cell[0]) - 64.5) * side, box["y"] + (int(cell[1:]) - 0.5) * side
 
 
-def drag(page, start, end):
+def drag(page, start, end, steps=12):
     page.mouse.move(*cell_point(page, start))
     page.mouse.down()
-    page.mouse.move(*cell_point(page, end), steps=12)
+    page.mouse.move(*cell_point(page, end), steps=steps)
     page.mouse.up()
 
 

@@ -308,3 +308,18 @@ def test_a_hint_can_be_taken_and_the_odds_are_charted(visits, server):
     expect(page.locator(".card .title strong").first).to_be_visible()
     from_the_menu(page, "Who is winning")
     expect(page.locator("svg.course polyline")).to_have_count(2)
+
+
+def test_a_pasted_post_is_read_before_it_is_played_and_outlasts_a_reload(visits, server):
+    page = visits.seat(server.begin("pasted", micle_tables()))
+    page.keyboard.press("p")
+    field(page, "The post, or a thread").fill("[b]Attack:[/b] tickle B")
+    expect(page.locator("dialog .problem")).to_contain_text("Attack: tickle B")
+    field(page, "The post, or a thread").fill("A could melee.\n[b]Attack:[/b] blast B")
+    page.reload()
+    from_the_menu(page, "Paste a post")
+    expect(page.locator("dialog code")).to_have_text("blast B; end")
+    expect_usable(page)
+    button(page, "Play it").click()
+    expect(prompt(page)).to_contain_text("B must answer")
+    visits.excuse("422")

@@ -27,6 +27,7 @@ _REPEAT_OR_PRODUCT = re.compile(r"(?is)(\d+)\s*x\s*(\d*d[\d%f].*)")
 _ADVANTAGE = re.compile(r"(?i)\s+(?:with\s+)?(adv|dis)(?:antage|advantage)?\b")
 _D20 = re.compile(r"(?i)(?<![\w)\]])1?d20(?!\d)")
 _REMARK = re.compile(r"\s+(?=[^\W\d]{2}[^\d#]*$)")
+_RULE_IN_WORDS = re.compile(r"(?i)(drop|keep)(ping|ing)? (the )?(low|high|best|worst)")
 _LAST_TEST = re.compile(r"(?s)([^#]*?)\s*([<>]=?|==?|[≥≤])\s*(-?\d+)\s*(#.*)?")
 
 
@@ -66,6 +67,9 @@ def _with_remark(text: str, has_command: bool) -> Expression:
         return _with_last_test(text)
     except AffrayError as error:
         if "#" not in text and (remark := _REMARK.search(text)):
+            if _RULE_IN_WORDS.match(text, remark.end()):
+                error.fix = "To keep the highest 3 of 4d6, write 4d6kh3; for the lowest, 4d6kl3."
+                raise
             with suppress(AffrayError):
                 commented = f"{text[: remark.start()]} # {text[remark.end() :]}"
                 expression = _with_last_test(commented)

@@ -229,7 +229,7 @@ class RecordedDice(DiceSource):
     def _face_of(self, die: str) -> int:
         if self.roller in self._untyped_rollers:
             return self._untyped(self._label, self.roller, die)
-        roll = f"the {self._label} roll"
+        roll = f"the {self._label}".removesuffix(" roll") + " roll"
         if self.typed_used < len(self.typed):
             self.typed_used += 1
             typed = self.typed[self.typed_used - 1]

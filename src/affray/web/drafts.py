@@ -60,12 +60,13 @@ def _mistake_json(error: AffrayError) -> Json:
 
 
 def _layout(encounter: Encounter) -> Json:
-    """One fight's map, and where each listed fighter starts."""
+    """One fight's map, and each listed fighter's place and stats at its start."""
     fight = opening_of(encounter)
     is_a_map = fight.ground.is_a_map
     tokens = [
         {"name": me.name, "side": encounter.sides[me.side], "cells": me.cells}
         | {"at": cell_name(me.position) if is_a_map else None}
+        | {"stats": dict(zip(fight.stats, me.stats, strict=True))}
         for me in fight.fighters
         if not me.in_reserve
     ]

@@ -50,6 +50,7 @@ def form_of(system: System) -> Json:
         "map": [each | {"kind": map_kinds.get(each["name"], each["kind"])} for each in map_fields],
         "title": system.title,
         "rests": system.rests,
+        "has_monsters": system.bestiary is not None,
         "author": system.author,
         "sheet": _fields(system.sheet, key_infos(system.sheet)) + roster_fields,
         "settings": _fields(system.settings, setting_infos(system)),

@@ -150,7 +150,7 @@ class TurnReader:
             if fold("".join(text.split()[:1])) in self._words:
                 self._parsed(text)
             names = [name for it in self._fight.system.commands for name in self._items_of(it)]
-            fix = suggest(text, [*names, *self._words]) or "Write it as a command."
+            fix = suggest(text, [*names, *sorted(self._words)]) or "Write it as a command."
             raise InvalidCommandError(f"{quoted(text)} is nothing that {self._me.name} can do", fix)
         return next(iter(meanings))
 

@@ -203,6 +203,7 @@ interface Field {
 }
 
 interface Form {
+  has_monsters: boolean;
   title: string;
   rests: string[];
   sheet: Field[];
@@ -220,7 +221,13 @@ interface Mistake extends Problem {
 
 interface Layout {
   map: MapView | null;
-  tokens: { name: string; side: string; at: string | null; cells: number }[];
+  tokens: {
+    name: string;
+    side: string;
+    at: string | null;
+    cells: number;
+    stats: Record<string, number>;
+  }[];
 }
 
 interface Examined {

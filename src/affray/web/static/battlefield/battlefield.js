@@ -1,7 +1,7 @@
 // The battlefield: a map or the line, with tokens. The table and the map's editor both use it.
 
 import { fill, h, hasChanged, keepInStep, set, svg } from "../common/dom.js";
-import { Gestures, screenPoint } from "./gestures.js";
+import { Gestures, pointsBetween, screenPoint } from "./gestures.js";
 import { CELL, cellAt, cellName, LineGround, MapGround, squares } from "./grounds.js";
 import { drawToken, risingText, streak } from "./tokens.js";
 import { Viewport } from "./viewport.js";
@@ -210,9 +210,17 @@ export class Battlefield extends HTMLElement {
     if (!paint) return null;
     /** @param {Point} screen */
     const spotAt = (screen) => this.#spotAt(this.#viewport.pointAt(screen));
+    let [last, cell] = [screenPoint(down), start.cell];
     paint(start, false);
     return {
-      move: (screen) => paint(spotAt(screen), false),
+      // A quick stroke passes over cells between one event and the next.
+      move: (screen) => {
+        for (const spot of pointsBetween(last, screen).map(spotAt)) {
+          if (spot.cell !== cell) paint(spot, false);
+          cell = spot.cell;
+        }
+        last = screen;
+      },
       end: (screen) => paint(screen ? spotAt(screen) : start, true),
     };
   }

@@ -78,3 +78,12 @@ export class Gestures {
     this.#drag = null;
   }
 }
+
+/** Gives points along a straight line, a few pixels apart, up to its end. @param {Point} from @param {Point} to */
+export function pointsBetween(from, to) {
+  const length = Math.ceil(apart(from, to) / 3);
+  return Array.from({ length }, (_, index) => ({
+    x: from.x + ((to.x - from.x) * (index + 1)) / length,
+    y: from.y + ((to.y - from.y) * (index + 1)) / length,
+  }));
+}

@@ -20,12 +20,12 @@ export function unusedName(stem, taken) {
   return name;
 }
 
-/** Whether a text has every word of a search. @param {string} text @param {string} search */
+/** Whether a text has every word of a search, or its singular. @param {string} text @param {string} search */
 export const matches = (text, search) =>
   search
     .toLowerCase()
     .split(/\s+/)
-    .every((word) => text.toLowerCase().includes(word));
+    .every((word) => text.toLowerCase().includes(word.replace(/(?<=...)s$/, "")));
 
 const COLOURS = ["blue", "red", "green", "pink", "orange", "cyan"];
 

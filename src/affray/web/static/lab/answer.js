@@ -4,7 +4,7 @@ import { call, followJob, hasStatus } from "../common/api.js";
 import { drawSections } from "../common/blocks.js";
 import { button, download, PRIMARY } from "../common/controls.js";
 import { fill, h, set } from "../common/dom.js";
-import { asProblem, Messages, problemBox } from "../common/messages.js";
+import { asProblem, Messages, problemBox, toast } from "../common/messages.js";
 import { drawChart } from "./charts.js";
 
 export class AnswerPanel {
@@ -93,7 +93,7 @@ export class AnswerPanel {
     const messages = new Messages();
     const press = messages.of(async () => {
       await apply(changes);
-      messages.notice("The encounter has it now. You can undo that on the Set up page.");
+      toast("The encounter has it now. You can undo that on the Set up page.");
     });
     return [h("div.row", button("Apply to the encounter", press, PRIMARY)), messages.node];
   }

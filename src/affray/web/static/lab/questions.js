@@ -12,7 +12,7 @@ export const QUESTIONS = {
   weigh: ["Weigh", "What a point of each number is worth.", ["of"]],
   tune: [
     "Tune",
-    "Values that reach a target, in one fight or across a range such as levels.",
+    "Make a fight fair: find the values that reach a target, in one fight or across a range such as levels.",
     ["vary", "target", "across", "each"],
   ],
   coach: ["Coach", "A short list of tactics that wins more often, for one side.", ["side"]],

@@ -10,7 +10,7 @@ import { capitalised, plainQuotes, titleOf } from "../common/text.js";
  * @property {import("./draft.js").Draft} draft
  * @property {Set<string>} opened The folds that are open.
  * @property {(key?: string) => void} edited As `Draft.edited`.
- * @property {boolean} [isNested] Whether the table is inside a sheet or the settings.
+ * @property {Record<string, number>} [usual] Stands in for the declared defaults, where they may not hold.
  */
 
 /** @param {unknown} value */
@@ -143,8 +143,7 @@ function simpleField(field, table, path, editor) {
   };
   const help =
     field.help + (HOW_TO_WRITE[kind] ?? "") + (field.mark ? ` (${capitalised(field.mark)})` : "");
-  // Inside a weapon or the like, what a key defaults to may depend on the others.
-  const declared = editor.isNested ? "" : field.default;
+  const declared = editor.usual ? `${editor.usual[name] ?? ""}` : field.default;
   const usual =
     kind === "json" ? declared : declared.replace(/^"(.*)"$|^\[(.*)\]$|^\{ ?(.*?) ?\}$/s, "$1$2$3");
   if (kind === "choice")
@@ -210,7 +209,8 @@ function nestedField({ name, kind, help, fields = [] }, table, path, editor) {
     return h(
       "div.item",
       { "data-path": JSON.stringify(at) },
-      fieldsOf(fields, item, at, { ...editor, edited, isNested: true }),
+      // Inside a weapon or the like, what a key defaults to may depend on the others.
+      fieldsOf(fields, item, at, { ...editor, edited, usual: {} }),
       remove,
     );
   });

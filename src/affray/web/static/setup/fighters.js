@@ -20,7 +20,7 @@ export function sidesIn(tables) {
 }
 
 /** Says what was removed, and offers to undo it. @param {Editor} editor @param {string} what */
-function removed({ draft, edited }, what) {
+export function removed({ draft, edited }, what) {
   edited();
   toast(
     `Removed ${what}. `,
@@ -214,9 +214,21 @@ function sheetOf(form, editor, fighters, path) {
   );
   retitle();
   const node = fold(`sheet ${path}`, editor.opened, title, () => [
-    fieldsOf(form.sheet, fighter, path, { ...editor, edited }),
+    fieldsOf(form.sheet, fighter, path, {
+      ...editor,
+      edited,
+      usual: inherited(form, editor, fighter),
+    }),
     buttons,
     messages.node,
   ]);
   return h("div.sheet", { "data-path": JSON.stringify(path) }, node);
+}
+
+/** Gives the stats of a fighter who may take them from a monster or another sheet. @param {Form} form @param {Editor} editor @param {Tables} fighter */
+function inherited(form, { draft }, { name, like, count }) {
+  if (!like && !form.has_monsters) return undefined;
+  const tokens = draft.examined?.fights.flatMap(({ tokens }) => tokens);
+  const first = `${name ?? like}${count > 1 ? " 1" : ""}`;
+  return tokens?.find((token) => token.name === first)?.stats ?? {};
 }

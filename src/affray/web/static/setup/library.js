@@ -13,7 +13,7 @@ import {
 } from "../common/controls.js";
 import { fill, h } from "../common/dom.js";
 import { Messages } from "../common/messages.js";
-import { matches } from "../common/text.js";
+import { matches, unusedName } from "../common/text.js";
 import { askForSides } from "./sides.js";
 
 /** @typedef {{name: string, source: string, about: string, table: Tables, saved_as?: string}} Entry */
@@ -72,7 +72,8 @@ function searchOf(entries, sides, add, messages) {
   if (!entries.length)
     return h("p.soft", "Your library is empty. Each sheet has a button to save it there.");
   const [search, list] = [textInput({ type: "search" }), h("ul.list.short")];
-  const side = textInput({ list: "library-sides", value: sides.at(-1) ?? "", required: true });
+  const value = sides.length > 1 ? sides.at(-1) : unusedName("foes", sides);
+  const side = textInput({ list: "library-sides", value, required: true });
   const count = textInput({ type: "number", min: 1, value: 1, required: true });
   /** @param {Entry} entry */
   const take = ({ name, table }) => {

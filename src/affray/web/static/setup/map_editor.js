@@ -6,7 +6,7 @@ import { button, labelled, PRIMARY, QUIET, select, textInput } from "../common/c
 import { h, isTable } from "../common/dom.js";
 import { colourOf } from "../common/text.js";
 import { fieldsOf } from "./fields.js";
-import { sidesIn, tablesIn } from "./fighters.js";
+import { removed, sidesIn, tablesIn } from "./fighters.js";
 
 /** @typedef {import("./fields.js").Editor} Editor */
 /** @typedef {{tool: string, fight: number, field: MapField | null}} MapState What outlasts a redrawing. */
@@ -117,6 +117,8 @@ function sizeFields(editor, map) {
       ),
     );
     editor.edited("map size");
+    const painted = (/** @type {string[]} */ rows) => rows.join("").replaceAll(".", "").length;
+    if (painted(rowsOf(map)) < painted(old)) removed(editor, "what was painted past the new edge");
   };
   width.onchange = resize;
   height.onchange = resize;

@@ -32,25 +32,24 @@ export function endingControls(seat) {
 
 /** @param {Seat} seat */
 async function pickNextFight(seat) {
+  /** @type {{encounters: string[]}} */
   const { encounters } = await call("GET", "/encounters");
-  if (!encounters.length) {
+  /** @param {string} name @returns {Promise<Tables>} */
+  const read = async (name) => ({
+    name,
+    ...(await call("GET", withQuery("/encounter", { name }))).encounter,
+  });
+  const fights = (await Promise.all(encounters.map(read))).filter(({ stages }) => !stages);
+  if (!fights.length) {
     throw {
-      cause: "there is no saved encounter",
-      advice: "Set the next fight up in another tab, and save it.",
+      cause: "no single fight is saved",
+      advice: "In another tab, set up one with the party's next enemies, and save it.",
     };
   }
-  const chosen = select(encounters);
+  const chosen = select(fights.map(({ name }) => name));
   const help = "The party keeps its wounds, and joins that encounter's fighters.";
-  await ask(
-    "Go on to another fight",
-    "Go on",
-    labelled("Saved encounter", chosen, help),
-    async () => {
-      const { encounter } = await call("GET", withQuery("/encounter", { name: chosen.value }));
-      await call("POST", `${seat.path}/next-fight`, {
-        encounter: { name: chosen.value, ...encounter },
-      });
-    },
+  await ask("Go on to another fight", "Go on", labelled("Saved encounter", chosen, help), () =>
+    call("POST", `${seat.path}/next-fight`, { encounter: fights[chosen.selectedIndex] }),
   );
 }
 

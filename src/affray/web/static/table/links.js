@@ -118,7 +118,9 @@ function linkList(links, addresses, revoke) {
     isLocal &&
       h(
         "p.notice",
-        "These open only on this computer. To let friends in, see “Let players join” in the manual.",
+        "These open only on this computer. For friends on your home network, start affray again with ",
+        h("code", "affray serve --host 0.0.0.0"),
+        ", and make new links.",
       ),
     h("ul.list", rows),
     shared.length > 1 &&

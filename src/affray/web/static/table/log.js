@@ -22,7 +22,8 @@ export function logPanel(seat) {
   let first = Math.max(0, seat.lines.length - FIRST_SHOWN);
   /** @param {number} kept */
   const draw = (kept) => {
-    const isAtTheEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 60;
+    const follows = isAtTheEnd() || kept < (drawn.at(-1)?.start ?? 0); // as after an undo
+
     const stale = Math.max(
       0,
       drawn.findLastIndex(({ start }) => start <= kept),
@@ -38,20 +39,34 @@ export function logPanel(seat) {
     drawn = [...drawn.slice(0, stale), ...fresh];
     cards.append(...fresh.map((each) => each.node));
     earlier.hidden = first === 0;
-    if (isAtTheEnd) node.scrollTop = node.scrollHeight;
+    newer.hidden = follows;
+    if (follows) toTheEnd();
   };
+  const isAtTheEnd = () => node.scrollHeight - node.scrollTop - node.clientHeight < 60;
+  const toTheEnd = () => node.scrollTo(0, node.scrollHeight);
+  const newer = button("Go to the latest", toTheEnd, { class: "newer", hidden: true });
   const earlier = button(
     "Show the start",
     () => {
       [first, drawn] = [0, []];
       fill(cards);
       draw(0);
+      node.scrollTo(0, 0);
     },
     QUIET,
   );
-  const node = h("div.log", { role: "log", tabindex: 0, "aria-label": "The log" }, earlier, cards);
+  const node = h(
+    "div.log",
+    { role: "log", tabindex: 0, "aria-label": "The log" },
+    earlier,
+    cards,
+    newer,
+  );
+  node.onscroll = () => {
+    newer.hidden ||= isAtTheEnd();
+  };
   seat.watchLines(draw);
-  new ResizeObserver(() => node.scrollTo(0, node.scrollHeight)).observe(node);
+  new ResizeObserver(toTheEnd).observe(node);
   return node;
 }
 
@@ -107,6 +122,7 @@ function drawGroup(seat, { entry, lines }) {
 function resultOf({ kind, actor, target, amount }) {
   if (kind === "hurt") return h("span.tag.hurt", `${target} −${amount ?? "?"}`);
   if (kind === "healed") return h("span.tag.healed", `${target} +${amount ?? "?"}`);
+  if (kind === "went-down") return h("span.tag.hurt", `${actor} is down`);
   return kind === "fell" && h("span.tag.hurt", `${actor} falls`);
 }
 
