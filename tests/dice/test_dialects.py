@@ -84,7 +84,7 @@ def test_critical_is_marked():
         ("101#d6", "limit of 100"), ("2d6 adv", "single d20"), ("1d8 fire", "1d8 # fire"),
         ("/r 1d20 plus 5", "goes wrong"), ("2d6r<2", r"ro<=2 or ro<=1 \(once\)"),
         ("1d20cs>=19cf<2", "counts dice"), ("1d1000000rr<=999999", "limit of 100,000 faces"),
-        ("100#1000d6rr<=5", "100,000 faces"),
+        ("100#1000d6rr<=5", "100,000 faces"), ("/r 4d6 drop lowest", "4d6kh3"),
     ],
 )  # fmt: skip
 def test_refused(text, message):
