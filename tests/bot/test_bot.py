@@ -249,7 +249,8 @@ async def test_everything_fits_discords_limits_and_no_name_pings(room):
     crowd = {"name": f"@everyone <@{room.bob.id}> " + "\N{DRAGON}*" * 22, "count": 60}
     techniques = [{"name": f"{'Long ' * 14}{n}", "damage": 1, "speed": 1} for n in range(30)]
     await room.start(
-        micle_tables({"techniques": techniques}, crowd, {"side": "blue"}), first="gm note " + "Hark! " * 900
+        micle_tables({"techniques": techniques}, crowd, {"side": "blue"}),
+        first="gm note " + "Hark! " * 900,
     )
     await room.slash(room.ann, "claim", fighter="A")
     assert len(labels(room.last)) == limits.BUTTONS
