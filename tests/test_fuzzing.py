@@ -138,6 +138,6 @@ def test_edited_state_that_the_rules_trip_over_is_named_and_can_be_undone():
 
 def test_fault_in_the_rules_is_not_blamed_on_a_sound_fight(monkeypatch):
     fight = affray.Fight("micle", seed=1)
-    monkeypatch.setattr("affray.referee.steps.act", lambda fight, action: [][0])
+    monkeypatch.setattr("affray.referee.live_fight.act", lambda fight, action: [][0])
     with pytest.raises(IndexError):
         fight.do("auto")

@@ -81,8 +81,11 @@ def test_serve(installed, elsewhere):
 
 
 def expect_pages(host):
-    for file in (PACKAGE / "web" / "static").iterdir():
-        path = "/" if file.name == "index.html" else f"/static/{file.name}"
+    static = PACKAGE / "web" / "static"
+    for file in (each for each in static.rglob("*.*") if each.suffix != ".ts"):
+        path = (
+            "/" if file.name == "index.html" else f"/static/{file.relative_to(static).as_posix()}"
+        )
         assert host.get(path).content == file.read_bytes()
     assert "vegaEmbed" in host.get("/static/vega.js").text
 

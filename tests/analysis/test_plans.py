@@ -1,11 +1,20 @@
 """How much the plan matters, as `odds` tells it."""
 
+import json
+
 import pytest
 
 import affray
+from affray.analysis.simulate import sampling
 from tests.cli.test_app import json_of
 from tests.processes import command_line
 from tests.sparring import ambush
+
+
+@pytest.fixture(autouse=True)
+def _less_work(monkeypatch):
+    """Enough for a plan's odds to within about a point."""
+    monkeypatch.setitem(sampling._BUDGETS, "compiled", 100_000_000)
 
 
 def test_a_plan_that_moves_the_result_is_told_in_a_sentence():
@@ -44,7 +53,8 @@ def test_the_plans_are_the_same_on_any_number_of_cores():
     assert one == three != []
 
 
-def test_the_terminal_tells_the_plans():
-    plans = json_of("odds", "celestial:team", "--seed", "1")["plans"]
+def test_the_terminal_tells_the_plans(tmp_path):
+    (file := tmp_path / "ambush.json").write_text(json.dumps(ambush()))
+    plans = json_of("odds", file, "--seed", "1")["plans"]
     assert [*plans[0]] == ["side", "text", "tactics", "wins"]
-    assert plans[0]["text"] in command_line("odds", "celestial:team", "--seed", "1").stdout
+    assert plans[0]["text"] in command_line("odds", file, "--seed", "1").stdout

@@ -24,7 +24,7 @@ Club. Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit: 4 (1d4 + 2) 
 
 def set_up(visits, example, **how):
     page = visits.open(**how)
-    button(page, example).click()
+    button(page, example).first.click()
     expect(page.get_by_role("heading", name="Set up")).to_be_visible()
     return page
 

@@ -15,7 +15,7 @@ from affray.errors import AffrayError
 
 _FIGHTS = 20_000
 _MOST_ROUNDS = 4
-_BUDGET = Budget(memory=300_000_000, work=3_000_000)
+_BUDGET = Budget(memory=300_000_000, work=1_000_000)
 
 
 def exact_and_simulated_odds_agree(samples: Sequence[Sample]) -> None:

@@ -7,6 +7,7 @@ from affray.analysis.lab.targets import read_targets
 from affray.encounter.editor import edited_text
 from affray.encounter.loader import open_document
 from affray.encounter.tables import tables_of
+from affray.intervals import margin_of_chance
 from tests.processes import command_line
 from tests.staging import DATA
 
@@ -72,9 +73,9 @@ def test_risk_to_a_side_can_be_the_target():
     tuning = affray.tune("celestial:team", "Bandit.health=1..30", "wardens.falls=25..35%", seed=1)
     odds = affray.odds(affray.load("celestial:team", tuning.values), fights=20_000, seed=9)
     (target,) = tuning.to_dict()["targets"]
-    assert odds.casualties["wardens"] == pytest.approx(
-        target["found"], abs=target["error"] + odds.error
-    )
+    risk = odds.casualties["wardens"]
+    error = margin_of_chance(round(risk * odds.fights), odds.fights)
+    assert risk == pytest.approx(target["found"], abs=target["error"] + error)
     assert tuning.verdict == "reached"
 
 

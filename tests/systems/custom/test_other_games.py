@@ -1,6 +1,8 @@
 """Rules of published games other than the fifth edition, with their right results."""
 
 import json
+from collections import defaultdict
+from fractions import Fraction
 
 import pytest
 
@@ -68,12 +70,29 @@ def test_no_two_share_a_card_and_a_joker_has_the_deck_shuffled():
     assert shuffles > 5
 
 
+def losses_to_a_volley(shots):
+    """Each shot gets through 8 times in 27, for d3, on five models of 2 health."""
+    chances = {0: Fraction(1)}
+    for _ in range(shots):
+        before, chances = chances, defaultdict(Fraction)
+        for lost, chance in before.items():
+            chances[lost] += chance * Fraction(19, 27)
+            for harm in (1, 2, 3):
+                chances[min(10, lost + min(harm, 2 - lost % 2))] += chance * Fraction(8, 81)
+    return chances
+
+
 def test_volley_wastes_what_a_model_cannot_take():
-    guns = [{"name": "Guns", "range": 9, "attacks": 10, "strength": 5}]
-    shooter = {"size": 1, "aim": 3, "weapons": guns}
-    encounter = from_template("squads", shooter, {"vitality": 2, "position": 5})
-    fallen = sum(lost // 2 * chance for lost, chance in Stage(encounter).losses("attack B").items())
-    assert float(fallen) == pytest.approx(2.152115, abs=5e-6)
+    def volley(shots):
+        guns = [{"name": "Guns", "range": 9, "attacks": shots, "strength": 5}]
+        shooter = {"size": 1, "aim": 3, "weapons": guns, "tactics": ["attack", "end"]}
+        return from_template("squads", shooter, {"vitality": 2, "position": 5, "tactics": ["end"]})
+
+    of_ten = losses_to_a_volley(10).items()
+    assert float(sum(lost // 2 * chance for lost, chance in of_ten)) == pytest.approx(2.152115)
+    odds = affray.odds(affray.load(volley(10), {"rules.max_rounds": 1}), exact=True)
+    assert odds.fighters[1].taken == pytest.approx(sum(lost * chance for lost, chance in of_ten))
+    assert Stage(volley(5)).losses("attack B") == pytest.approx(losses_to_a_volley(5), abs=1e-6)
 
 
 def test_pool_against_a_number_that_has_a_name_counts_successes():
