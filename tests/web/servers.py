@@ -7,15 +7,21 @@ import sys
 
 import httpx
 
+# Compiling every game in advance would take seconds of the other tests' time, at each start.
+WITHOUT_COMPILING = (
+    "import affray.web.server as server; server.warm_kernels = len; import affray.__main__"
+)
+
 
 class Server:
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, compiles_in_advance=False):
+        self._program = ["-m", "affray"] if compiles_in_advance else ["-c", WITHOUT_COMPILING]
         self.database, self.errors = folder / "served.db", folder / "errors.txt"
         self._options, self.port = options, 0
         self.start()
 
     def start(self):
-        command = [sys.executable, "-m", "affray", "serve", "--no-open", "--db", self.database]
+        command = [sys.executable, *self._program, "serve", "--no-open", "--db", self.database]
         with self.errors.open("a") as errors:
             self.process = subprocess.Popen(
                 [*command, "--port", str(self.port), *self._options],

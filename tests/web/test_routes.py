@@ -323,7 +323,7 @@ def test_port_that_is_taken_is_refused(server):
 
 def test_server_compiles_kernels_before_anyone_asks(tmp_path, monkeypatch):
     monkeypatch.setenv("AFFRAY_CACHE", str(tmp_path / "cache"))
-    own, deadline = Server(tmp_path), time.monotonic() + 200
+    own, deadline = Server(tmp_path, compiles_in_advance=True), time.monotonic() + 200
     try:
         while not any(tmp_path.rglob("*.kernel")):
             assert time.monotonic() < deadline

@@ -165,7 +165,7 @@ def test_a_roster_asks_for_sides_and_says_its_faults_beside_its_control(visits, 
 def test_monsters_come_from_the_library_or_a_stat_block_and_characters_can_be_saved(visits):
     page = set_up(visits, "srd5 team")
     page.locator(".sheet summary").first.click()
-    page.locator(".sheet summary").nth(1).click()
+    page.locator('[data-key="more fighters,0"]').click()
     expect(field(page, "Armor class")).to_have_attribute("placeholder", "18")
     button(page, "Save to the library").click()
     expect(page.get_by_text("Brenna is in your library")).to_be_visible()

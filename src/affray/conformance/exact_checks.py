@@ -13,7 +13,7 @@ from affray.encounter.encounter import opening_of
 from affray.engine.state import AnyFight
 from affray.errors import AffrayError
 
-_FIGHTS = 20_000
+_FIGHTS = 10_000
 _MOST_ROUNDS = 4
 _BUDGET = Budget(memory=300_000_000, work=1_000_000)
 

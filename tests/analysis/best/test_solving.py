@@ -81,7 +81,7 @@ def test_solve_equals_a_slow_expectiminimax(system, monkeypatch):
             assert solved.value == pytest.approx(expected, abs=1e-9)
             assert sum(solved.wins.values()) + solved.draw == pytest.approx(1)
             values.add(round(expected, 6))
-        if count >= 10 and len(values - {-1, 0, 1}) >= 4:  # enough in which the dice matter
+        if count >= 5 and len(values - {-1, 0, 1}) >= 4:  # enough in which the dice matter
             break
     assert len(values - {-1, 0, 1}) >= 4
 

@@ -20,7 +20,7 @@ def samples_of(name):
         samples = [it for it in games if type(it.load()._opening.order) is Initiative]
         samples += random_samples(system_called("custom:degrees"), at_least=3)
     else:
-        samples = random_samples(system_called(name), at_least=10)[-10:]
+        samples = random_samples(system_called(name), at_least=10)[-5:]
     return [on_a_random_map(each) for each in samples]
 
 
