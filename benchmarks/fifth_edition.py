@@ -7,38 +7,27 @@ PYTHON is a Python 3.12 that has dnd5e-engine 0.7.
 
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from measuring import best_of_each, show
+from simulating import fights_a_second, fitted, simulator_of
 
 import affray
-from affray.analysis.simulate.simulator import Simulator
-from affray.encounter.encounter import opening_of
 
 HERE = Path(__file__).parent
 BRAWL = HERE / "srd5-brawl.toml"
-
-
-def fights_a_second(simulator: Simulator, fights: int) -> float:
-    began = time.process_time()
-    return simulator.play(range(fights)).fights / (time.process_time() - began)
-
-
-def simulator_of(source: str | Path) -> Simulator:
-    simulator = Simulator(opening_of(affray.load(source)), seed=1)
-    simulator.play(range(100))
-    return simulator
 
 
 def against_the_other_engine(python: str) -> None:
     stories = [str(affray.run(BRAWL, seed=seed)) for seed in range(100)]
     turns = sum(story.count("'s turn\n") for story in stories) / len(stories)
     brawl, theirs = simulator_of(BRAWL), [python, HERE / "brawl_dnd5e.py"]
+    fitted_brawl = fitted(BRAWL, 1_000)
     rates = best_of_each(
         {
             "dnd5e-engine": lambda: float(subprocess.check_output(theirs)),
             "affray": lambda: turns * fights_a_second(brawl, 20_000),
+            "affray, fitted": lambda: turns * fights_a_second(fitted_brawl, 20_000),
         }
     )
     rows = ((name, f"{n:,.0f}", f"{n / rates['dnd5e-engine']:.0f}") for name, n in rates.items())

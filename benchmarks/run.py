@@ -12,6 +12,7 @@ import duel_loop
 from lab import the_lab
 from measuring import DATA, SYSTEMS, best_of_each, show, whole_command
 from refereeing import one_step
+from simulating import fights_a_second, fitted
 from solving import against_icepool, exact_examples
 
 import affray
@@ -19,6 +20,7 @@ from affray.analysis.simulate.simulator import Simulator
 from affray.encounter.encounter import opening_of
 
 DUEL = DATA / "micle-benchmark.toml"
+CUSTOM_DUEL = Path(__file__).with_name("duel-custom.toml")
 EXACT = 0.685518103867
 
 
@@ -53,7 +55,7 @@ def against_hand_written_loops(folder: Path) -> None:
     subprocess.run(
         ["cc", "-O2", Path(__file__).with_name("duel.c"), "-o", folder / "duel"], check=True
     )
-    duel, custom = affray.load(DUEL), affray.load(Path(__file__).with_name("duel-custom.toml"))
+    duel, custom = affray.load(DUEL), affray.load(CUSTOM_DUEL)
 
     def in_c() -> float:
         return agreeing(*map(float, subprocess.check_output([folder / "duel"]).split()))
@@ -62,9 +64,12 @@ def against_hand_written_loops(folder: Path) -> None:
         began = time.perf_counter()
         return agreeing(duel_loop.first_side_wins(50_000), 50_000 / (time.perf_counter() - began))
 
+    fitted_duel, fitted_custom = fitted(DUEL, 50_000), fitted(CUSTOM_DUEL, 50_000)
     rates = best_of_each(
         {
             "C loop": in_c,
+            "affray, fitted": lambda: fights_a_second(fitted_duel, 1_000_000),
+            "affray, fitted, as a custom game": lambda: fights_a_second(fitted_custom, 1_000_000),
             "affray, compiled": lambda: rate(duel, 1_000_000),
             "affray, compiled, two threads": lambda: rate(duel, 2_000_000, jobs=2),
             "affray, compiled, as a custom game": lambda: rate(custom, 1_000_000),

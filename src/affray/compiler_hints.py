@@ -1,9 +1,12 @@
 """Advice to the compiler. It changes how fast code runs, never what it does."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
+# A parameter that is a place in a table of the rules, such as a formula's node. A kernel that is
+# fitted to one encounter has a copy of the function for each place, with the table read in advance.
+Index = Annotated[int, "index"]
 
 
 def out_of_line(function: F) -> F:

@@ -126,7 +126,9 @@ class Runner:
                 return
             except Halt:
                 if not any(packed.make_room() for packed in self._records.values()):
-                    break
+                    if not kernel.general:
+                        break
+                    kernel = self._kernel = kernel.general
             self._start()
             calls = [*self.calls, numbers]
         self._routine.retrace(self, Runner(self._routine, None, self._new_records))

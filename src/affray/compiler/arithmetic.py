@@ -28,6 +28,7 @@ from affray.compiler.values import Value, compound, constant, scalar
 
 _SUMS = {"+": "add", "-": "sub", "*": "mul"}
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
+_IN_ADVANCE = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 ZERO = constant(0)
 
 
@@ -114,6 +115,9 @@ def _of_whole_numbers(b: Builder, sign: str, left: Value, right: Value) -> Value
     if sign in _BITWISE and left.type is right.type is BOOL:
         return scalar(BOOL, b.let(f"{_BITWISE[sign]} i1 {left}, {right}"))
     left, right = b.widen(left, INT), b.widen(right, INT)
+    if sign in _IN_ADVANCE and left.literal is not None and right.literal is not None:
+        result = _IN_ADVANCE[sign](left.literal, right.literal)
+        return constant(result) if -(2**63) <= result < 2**63 else b.halt()
     if sign in _SUMS:
         name = f"llvm.s{_SUMS[sign]}.with.overflow.i64"
         both = b.external("{i64, i1}", name, *left.typed, *right.typed)

@@ -82,6 +82,7 @@ class Builder:
         self.node: Hashable = None  # the expression whose operation is being written
         self.variables: dict[Hashable, Value] = {}
         self.depth = depth  # how many recursive calls are under way
+        self.is_a_copy = False  # whether the function is written for one `Index`
         self.makes_lists = False
         self.effects = 0  # counts stores, and calls of functions that store
         self.block = BasicBlock(f"{LOCAL}start")

@@ -1,6 +1,7 @@
 """Truth, and comparing values. Each function returns the operand of an LLVM flag."""
 
 from functools import partial
+from operator import eq, ge, gt, le, lt
 
 from affray.compiler import lists, python_builtins
 from affray.compiler.arithmetic import as_float
@@ -28,6 +29,7 @@ from affray.compiler.values import Value, constant, scalar
 
 _OF_INTEGERS = {"==": "eq", "<": "slt", "<=": "sle", ">": "sgt", ">=": "sge"}
 _OF_FLOATS = {"==": "oeq", "<": "olt", "<=": "ole", ">": "ogt", ">=": "oge"}
+_IN_ADVANCE = {"==": eq, "<": lt, "<=": le, ">": gt, ">=": ge}
 _MIRRORED = {"==": "==", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _OPPOSITES = {"!=": "==", "is not": "is", "not in": "in"}
 _HIGHEST_FLOAT = 2.0**63 - 1024  # the highest that fits in a 64-bit integer
@@ -147,6 +149,8 @@ def _refuse_unless_plain(b: Builder, sign: str, left: Value, right: Value) -> No
 
 
 def _of_numbers(b: Builder, sign: str, left: Value, right: Value) -> str:
+    if left.literal is not None and right.literal is not None:
+        return str(int(_IN_ADVANCE[sign](left.literal, right.literal)))
     if left.type in WHOLE and right.type in WHOLE:
         return b.let(f"icmp {_OF_INTEGERS[sign]} i64 {b.widen(left, INT)}, {b.widen(right, INT)}")
     if right.type in WHOLE:

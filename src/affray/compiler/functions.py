@@ -13,7 +13,7 @@ from affray.compiler.source import Definition
 from affray.compiler.statements import StatementTranslator
 from affray.compiler.syntax import unsupported
 from affray.compiler.types import INT, NONE, LocalList, Tuple, Type, join
-from affray.compiler.values import NO_VALUE, Value, absent, compound, scalar
+from affray.compiler.values import NO_VALUE, Value, absent, compound, constant, scalar
 
 
 class CallSite(NamedTuple):
@@ -32,6 +32,7 @@ class Function:
     name: str
     definition: Definition
     parameters: dict[str, Type]  # a closure's include the variables that it captured
+    index: int | None = None  # for a copy, the one value of its `Index`
     result: Type | None = None  # None if it never returns
     is_recursive: bool = False
     has_effects: bool = True
@@ -40,7 +41,10 @@ class Function:
 
     @property
     def is_out_of_line(self) -> bool:
-        return not self.definition.is_inner and hasattr(self.definition.function, "out_of_line")
+        is_marked = not self.definition.is_inner and hasattr(
+            self.definition.function, "out_of_line"
+        )
+        return is_marked and self.index is None
 
     @property
     def given(self) -> Value:
@@ -67,11 +71,14 @@ class Function:
     def translate(self, program: CallWriter) -> None:
         """Write `lines`, and widen `result` to hold what it returns."""
         depth, *arguments = self.given.members
-        b = Builder(program, (self.definition, *self.parameters.values()), str(depth))
+        b = Builder(program, (self.definition, self.index, *self.parameters.values()), str(depth))
         names = self.definition.variables | self.parameters.keys()
         scope = LocalScope(b, self.definition, {name: name for name in names})
         for name, value in zip(self.parameters, arguments, strict=True):
             scope.write(name, value)
+        if self.definition.index and self.index is not None:
+            b.is_a_copy = True
+            scope.write(self.definition.index, constant(self.index))
         arena_used, self.final_value = runtime.read(b, "arena_used"), absent(self.result or NONE)
         if self.is_recursive:
             runtime.enter_recursion(b)

@@ -12,6 +12,7 @@ from affray.compiler.types import INT, RANGE, LocalList, OneTimeIterator, Tuple,
 from affray.compiler.values import Value, compound, constant, scalar
 
 _FALSE = constant(False)
+_MOST_UNROLLED = 32  # passes, in a copy of a function, whose loops are over other indices
 
 
 def each_item(b: Builder, key: Hashable, items: Value, body: Callable[[Value], None]) -> None:
@@ -23,6 +24,11 @@ def each_item(b: Builder, key: Hashable, items: Value, body: Callable[[Value], N
             runtime.count_pass(b, passes)
         body(item)
 
+    start, step, count = items.operands if items.type is RANGE else ("", "", "")
+    if b.is_a_copy and start.isdigit() and step == "1" and count in map(str, range(_MOST_UNROLLED)):
+        for number in range(int(start), int(start) + int(count)):
+            body(constant(number))
+        return
     with b.label() as end:
         b.loop(key, one_pass)
 
@@ -75,7 +81,7 @@ def _next_item(b: Builder, items: Value, passes: Value, end: Label) -> Value:
 
 def _item_or_end(b: Builder, items: Value, index: Value, end: Label) -> Value:
     count = items.operands[2] if items.type is RANGE else lists.length(b, items)
-    b.jump_if(b.let(f"icmp uge i64 {index}, {count}"), end)
+    b.jump_if("1" if str(count) == "0" else b.let(f"icmp uge i64 {index}, {count}"), end)
     return lists.item_at(b, items, index)
 
 

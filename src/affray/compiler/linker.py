@@ -14,6 +14,7 @@ from affray.compiler.values import absent
 
 # Lines that the copies of one function may add. More is hardly faster, and much slower to compile.
 _GROWTH_BUDGET = 1500
+_FITTED_GROWTH_BUDGET = 10_000  # as most of its lines are then dropped
 # The processor predicts a few comparisons better than one jump through a table.
 _ATTRIBUTES = 'noinline nounwind "no-jump-tables"="true"'
 
@@ -21,7 +22,11 @@ _ATTRIBUTES = 'noinline nounwind "no-jump-tables"="true"'
 def link(entry: Function, module: Module) -> str:
     """The LLVM text of a whole kernel, in which `@entry` calls `entry`."""
     functions = list(_callees_first(entry, set()))
-    inlined, bodies = _to_inline(functions), dict[Function, str]()
+    budget = _FITTED_GROWTH_BUDGET if module.assumed.fixed else _GROWTH_BUDGET
+    inlined, bodies = (
+        _to_inline(functions, 0 if module.assumed.trial else budget),
+        dict[Function, str](),
+    )
     for function in functions:
         lines = []
         for number, line in enumerate(function.lines):
@@ -50,7 +55,7 @@ def _callees_first(function: Function, seen: set[Function]) -> Iterator[Function
         yield function
 
 
-def _to_inline(functions: Sequence[Function]) -> dict[Function, int]:
+def _to_inline(functions: Sequence[Function], budget: int) -> dict[Function, int]:
     """The functions to inline, each with its size once its own callees are inlined."""
     sites = Counter(callee for function in functions for callee in _callees(function))
     sizes: dict[Function, int] = {}
@@ -60,7 +65,7 @@ def _to_inline(functions: Sequence[Function]) -> dict[Function, int]:
         called.update(_callees(function))
         # Callees come first, so one that has been called already closes a circle of calls.
         is_apart = function.is_out_of_line or function in called
-        if not is_apart and size * (sites[function] - 1) <= _GROWTH_BUDGET:
+        if not is_apart and size * (sites[function] - 1) <= budget:
             sizes[function] = size
     return sizes
 

@@ -5,7 +5,7 @@ from functools import partial, reduce
 from affray.compiler import runtime
 from affray.compiler.builder import Builder
 from affray.compiler.layout import CELL, ITEMS, LENGTH, ROOM, ListLayout, is_value
-from affray.compiler.memory import CellPointer, blank, load, store
+from affray.compiler.memory import CellPointer, blank, known, load, store
 from affray.compiler.module import LENGTH_RANGE, UNLIKELY
 from affray.compiler.types import (
     FLOATS,
@@ -55,6 +55,8 @@ def new_range(b: Builder, *bounds: Value) -> Value:
     if len(bounds) == 1:
         bounds = (constant(0), *bounds)
     start, stop, step = (whole_number(b, each) for each in (*bounds, constant(1))[:3])
+    if step.literal == 1 and start.literal is not None and stop.literal is not None:
+        return Value(RANGE, (str(start), "1", str(max(0, stop.literal - start.literal))))
     b.halt_if(b.let(f"icmp eq i64 {step}, 0"))
     # Unsigned, the gap between any two ends fits.
     is_rising = b.let(f"icmp sgt i64 {step}, 0")
@@ -160,6 +162,9 @@ def item_at(b: Builder, items: Value, index: Value) -> Value:
         case Tuple():
             return _member_at(b, items.members, index)
         case StoredList(shape=shape):
+            table = b.module.assumed.tables.get(shape, ())
+            if index.literal is not None and 0 <= index.literal < len(table):
+                return known(shape.item, table[index.literal])
             return load(b, _place_of(b, items, index, shape.item.size), shape.item)
         case LocalList(contents=contents):
             kind = contents.item() or b.halt()

@@ -37,20 +37,21 @@ def description() -> str:
     return repr((llvmlite.__version__, llvm.get_process_triple(), processor()))
 
 
-def _machine() -> Any:
+def _machine(level: int = _OPTIMISATION) -> Any:
     _start()
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=_OPTIMISATION, jit=True)
+    return target.create_target_machine(cpu=name, features=features, opt=level, jit=True)
 
 
-def machine_code(text: str) -> bytes:
-    """Optimise LLVM text, and return it as an object file."""
-    machine = _machine()
+def machine_code(text: str, is_optimised: bool = True) -> bytes:
+    """Compile LLVM text, and return it as an object file."""
+    level = _OPTIMISATION if is_optimised else 0
+    machine = _machine(level)
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
-        options = llvm.create_pipeline_tuning_options(speed_level=_OPTIMISATION)
+        options = llvm.create_pipeline_tuning_options(speed_level=level)
         # Loops are over a few fighters or effects. Unrolled or vectorised they are slower.
         options.loop_unrolling = options.loop_interleaving = options.loop_vectorization = False
         passes = llvm.create_pass_builder(machine, options)

@@ -1,7 +1,9 @@
 """Reading and writing the cells of the values that were packed for a kernel."""
 
-from typing import NamedTuple, NoReturn
+import ctypes
+from typing import Any, NamedTuple, NoReturn
 
+from affray.compiler.assumptions import Region
 from affray.compiler.builder import Builder
 from affray.compiler.layout import (
     ListLayout,
@@ -34,7 +36,7 @@ class CellPointer(NamedTuple):
     """A pointer to a cell in compiled code, with what LLVM may assume about the cell."""
 
     pointer: str
-    region: tuple[object, ...]  # cells of different regions never overlap
+    region: Region  # cells of different regions never overlap
     frozen: bool = False
 
     def plus(
@@ -48,13 +50,32 @@ class CellPointer(NamedTuple):
         return CellPointer(pointer, region, self.frozen or frozen)
 
     def read(self, b: Builder, native: str = "i64", *metadata: str) -> str:
+        if (fixed := b.module.assumed.fixed.get(self.region)) is not None:
+            return "null" if native == "ptr" else str(fixed)
         marks = [b.module.region(self.region), *metadata, *[INVARIANT] * self.frozen]
         return b.let(f"load {native}, ptr {self.pointer}, align 8, {', '.join(marks)}")
 
     def write(self, b: Builder, typed: str) -> None:
         """Store an operand, which is given after its LLVM type."""
         b.effects += 1
+        fixed, trial = b.module.assumed.fixed, b.module.assumed.trial
+        if self.region in fixed:
+            b.halt_if(_differs(b, typed, fixed[self.region]))
+            return
+        if trial and self.region in trial.starting:
+            with b.label() as onward:
+                b.jump_if(_differs(b, typed, trial.starting[self.region]), onward, when=False)
+                b.emit(f"store i64 1, ptr {pointer_to(trial.changed[self.region])}")
         b.emit(f"store {typed}, ptr {self.pointer}, align 8, {b.module.region(self.region)}")
+
+
+def _differs(b: Builder, typed: str, cell: int) -> str:
+    return b.let(f"icmp ne {typed}, {'null' if typed.startswith('ptr') else cell}")
+
+
+def pointer_to(cells: Any) -> str:
+    """The operand for something of Python's own. Code that has one cannot be cached."""
+    return f"inttoptr (i64 {ctypes.addressof(cells)} to ptr)"
 
 
 def field_of(b: Builder, record: Value, name: str) -> CellPointer:
@@ -69,7 +90,8 @@ def load(b: Builder, place: CellPointer, shape: Shape) -> Value:
     kind = type_of(shape)
     match shape:
         case Scalar.BOOL | Scalar.TEXT:
-            return scalar(kind, b.let(f"trunc nuw i64 {place.read(b)} to i1"))
+            cell = place.read(b)
+            return scalar(kind, cell if cell.isdigit() else b.let(f"trunc nuw i64 {cell} to i1"))
         case Scalar() | RecordLayout(frozen=True):
             return scalar(kind, place.read(b, *kind.natives))
         case TupleLayout():
@@ -84,6 +106,14 @@ def load(b: Builder, place: CellPointer, shape: Shape) -> Value:
             return Value(kind)
         case RecordLayout() | ListLayout():
             return scalar(kind, place.pointer)
+
+
+def known(shape: Shape, value: Any) -> Value:
+    """What `load` would give for a whole number, or a NamedTuple of them, that is known already."""
+    if isinstance(shape, TupleLayout):
+        members = [known(it.shape, getattr(value, name)) for name, it in shape.fields.items()]
+        return compound(Tuple, members, shape.kind)
+    return scalar(type_of(shape), int(value))
 
 
 def store(b: Builder, place: CellPointer, shape: Shape, value: Value, what: str) -> None:

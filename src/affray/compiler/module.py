@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+from affray.compiler.assumptions import Assumptions
 from affray.compiler.types import ListContents
 
 UNLIKELY = "!prof !0"
@@ -18,7 +19,8 @@ _METADATA = (
 class Module:
     """Collects what goes in a kernel's LLVM beside its functions. `str` gives that text."""
 
-    def __init__(self) -> None:
+    def __init__(self, assumed: Assumptions) -> None:
+        self.assumed = assumed
         self._declarations: dict[str, str] = {}
         self._tables: dict[str, int] = {}
         self._regions: dict[Hashable, int] = {}

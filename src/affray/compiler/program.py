@@ -8,15 +8,17 @@ from functools import cache
 from types import FunctionType
 from typing import Any
 
+from affray.compiler.assumptions import Assumptions
 from affray.compiler.builder import Builder
 from affray.compiler.calls import bind, resolve, run_intrinsic
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.functions import Function
+from affray.compiler.indices import call_by_index
 from affray.compiler.layout import Shape
 from affray.compiler.linker import link
 from affray.compiler.module import Module
 from affray.compiler.source import Definition, definition_of
-from affray.compiler.types import Closure, OneTimeIterator, Type, join, type_of
+from affray.compiler.types import INT, Closure, OneTimeIterator, Type, join, type_of
 from affray.compiler.values import Intrinsic, Value
 
 _MOST_PASSES = 20  # over a recursive function or the whole program, for types to settle
@@ -24,9 +26,11 @@ _MOST_NESTED_CALLS = 100
 _FRAMES_PER_CALL = 200  # of Python's stack, to translate one nested call
 
 
-def translate(function: FunctionType, shapes: Sequence[Shape]) -> str:
+def translate(
+    function: FunctionType, shapes: Sequence[Shape], assumed: Assumptions | None = None
+) -> str:
     """The LLVM text of a kernel that calls the function with arguments of these shapes."""
-    program, definition = Translator(), definition_of(function)
+    program, definition = Translator(assumed or Assumptions()), definition_of(function)
     parameters = dict(zip(definition.signature.parameters, map(type_of, shapes), strict=True))
     with _deep_recursion():
         entry = program.translate_entry(definition, parameters)
@@ -36,8 +40,8 @@ def translate(function: FunctionType, shapes: Sequence[Shape]) -> str:
 class Translator:
     """Translates the functions of one kernel, each when it is first called with new types."""
 
-    def __init__(self) -> None:
-        self.module = Module()
+    def __init__(self, assumed: Assumptions) -> None:
+        self.module = Module(assumed)
         self._definition_of = cache(definition_of)
         self._functions: dict[Hashable, Function] = {}
         self._finished: list[Function] = []  # those that need not be translated again
@@ -71,17 +75,28 @@ class Translator:
                     b.refuse(f"{value.type} cannot be passed on", "Wrap it in list(...).")
         arguments |= passed
         parameters = {name: value.type for name, value in arguments.items()}
-        return self._function(definition, parameters).call_from(b, list(arguments.values()))
 
-    def _function(self, definition: Definition, parameters: dict[str, Type]) -> Function:
+        def call_copy(index: int | None) -> Value:
+            function = self._function(definition, parameters, index)
+            return function.call_from(b, list(arguments.values()))
+
+        if definition.index and parameters[definition.index] is INT:
+            caller = self._under_way[-1].definition
+            return call_by_index(b, caller, arguments[definition.index], call_copy)
+        return call_copy(None)
+
+    def _function(
+        self, definition: Definition, parameters: dict[str, Type], index: int | None = None
+    ) -> Function:
         for caller in self._under_way:
-            if caller.definition == definition and _can_hold(caller.parameters, parameters):
+            is_the_same = caller.definition == definition and caller.index == index
+            if is_the_same and _can_hold(caller.parameters, parameters):
                 caller.is_recursive = True
                 return caller
-        key = (definition, *parameters.values())
+        key = (definition, index, *parameters.values())
         if key not in self._functions:
             name = f"{re.sub('[^A-Za-z_]', '', definition.name)}.{len(self._functions)}"
-            self._functions[key] = Function(name, definition, parameters)
+            self._functions[key] = Function(name, definition, parameters, index)
         function = self._functions[key]
         if function not in self._finished:
             self._translate(function)

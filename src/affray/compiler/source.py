@@ -11,6 +11,7 @@ from types import CodeType, FunctionType
 
 from affray.compiler.errors import MOVE_TO_TOP_LEVEL, CannotCompileError
 from affray.compiler.fingerprint import codes_of
+from affray.compiler_hints import Index
 
 FunctionNode = ast.FunctionDef | ast.Lambda
 
@@ -47,6 +48,12 @@ class Definition:
             raise CannotCompileError(reason, MOVE_TO_TOP_LEVEL)
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         return inspect.Signature([inspect.Parameter(each.arg, kind) for each in given.args])
+
+    @cached_property
+    def index(self) -> str | None:
+        """The name of its parameter that is an `Index`, if it has one."""
+        parameters = self.signature.parameters.values()
+        return next((it.name for it in parameters if it.annotation in (Index, "Index")), None)
 
     @cached_property
     def variables(self) -> set[str]:

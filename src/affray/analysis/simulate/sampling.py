@@ -20,6 +20,9 @@ _BATCHES_A_BUDGET = 100
 _FEWEST = 10  # fights, where each may be slow
 _PILOT = 1000  # fights, from which to judge how many the budget allows
 _FIRST_SAMPLE = 400  # fights, from which to judge how many a margin needs
+_SECONDS_TO_JUDGE = 1  # the pace of a run
+_SECONDS_TO_REPAY = 20  # a fitted kernel, in what is left of a run; twice that in a big game
+_TRIAL_SHARE = 20  # one in so many of the fights so far are played again, to fit a kernel by
 
 # A plan yields how many fights it wants in all. It is resumed once they are in the tally.
 Plan = Callable[[Problem, Simulator, Tally], Iterator[int]]
@@ -34,6 +37,7 @@ def simulate(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Measur
 def follow_plan(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Tally, float]:
     """The tally of the fights that the plan asks for, and the seconds that they took."""
     began, tally = time.perf_counter(), simulator.blank()
+    may_fit = simulator.can_be_fitted
     for total in plan(problem, simulator, tally):
         fights = range(tally.fights, total)
         affordable = _budget(simulator) * max(1, tally.fights) // _work(tally)
@@ -43,7 +47,16 @@ def follow_plan(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Tal
             tally.add(more)
             if is_long:
                 problem.progress.played(tally.fights, total)
+            seconds, share = time.perf_counter() - began, tally.fights / total
+            if may_fit and _repays_fitting(seconds / min(2, simulator.slowness), share):
+                may_fit = False
+                simulator.fit(range(tally.fights // _TRIAL_SHARE + 1))
     return tally, time.perf_counter() - began
+
+
+def _repays_fitting(seconds: float, share_done: float) -> bool:
+    """Whether the run has long to go. It may be timed, as either kernel plays the same fights."""
+    return seconds > _SECONDS_TO_JUDGE and seconds / share_done - seconds > _SECONDS_TO_REPAY
 
 
 def within_budget(problem: Problem, simulator: Simulator, tally: Tally) -> Iterator[int]:

@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from affray.analysis.imagined import imagined, simplified
@@ -11,6 +12,7 @@ from affray.analysis.progress import Progress
 from affray.analysis.runner import Engine, Routine, Runner
 from affray.analysis.simulate.tally import Tally, play_fights
 from affray.analysis.threads import Threads
+from affray.compiler.errors import CannotCompileError
 from affray.dice.sources import FastDice
 from affray.engine.copies import Checkpoint
 from affray.engine.state import AnyFight
@@ -70,10 +72,26 @@ class Simulator:
         """An empty tally."""
         return Tally.blank(self.opening.state)
 
+    @property
+    def can_be_fitted(self) -> bool:
+        return self._kernel is not None and self.routine is SIMULATION
+
+    def fit(self, trial: range) -> None:
+        """Go on with a kernel that is fitted to this opening, as it plays in the trial's fights."""
+
+        def try_out(kernel: "Kernel") -> None:
+            Runner(self.routine, kernel, self._new_records).call(*self._arguments(trial))
+
+        assert self._kernel
+        with suppress(CannotCompileError):  # as for a formula that is nested too deep to copy
+            self._kernel = self._kernel.fitted(self._new_records(), try_out)
+            self._per_thread = threading.local()
+
     def play(self, fights: range) -> Tally:
-        if not hasattr(self._per_thread, "runner"):
-            self._per_thread.runner = Runner(self.routine, self._kernel, self._new_records)
-        runner: Runner = self._per_thread.runner
+        own = self._per_thread
+        if not hasattr(own, "runner"):
+            own.runner = Runner(self.routine, self._kernel, self._new_records)
+        runner: Runner = own.runner
         runner.reset("tally")
         runner.call(*self._arguments(fights), lasting=False)
         tally: Tally = runner.read("tally")

@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple, Protocol
 
 from affray import limits
-from affray.compiler_hints import out_of_line
+from affray.compiler_hints import Index, out_of_line
 from affray.dice.formula.nodes import ABOVE, BELOW, EQUAL, Node, Op
 from affray.errors import AffrayError
 
@@ -39,7 +39,7 @@ class Ratio(NamedTuple):
     bottom: int  # always above 0
 
 
-def result_of(reader: LeafReader, at: int) -> int:
+def result_of(reader: LeafReader, at: Index) -> int:
     """The value of a whole formula, as a plain `int` within the limit for a number."""
     is_a_sum = reader.nodes[at].op == Op.SUM  # as most are, so it is spared two calls
     return as_result(reader, at, _sum(reader, at) if is_a_sum else value_of(reader, at))
@@ -52,13 +52,13 @@ def as_result(reader: LeafReader, at: int, value: int) -> int:
     return int(value)
 
 
-def is_true(reader: LeafReader, at: int) -> bool:
+def is_true(reader: LeafReader, at: Index) -> bool:
     """Whether a formula's value is other than 0."""
     is_a_comparison = reader.nodes[at].op == Op.COMPARE  # as most are, so it is spared two calls
     return _compare(reader, at) if is_a_comparison else value_of(reader, at) != 0
 
 
-def value_of(reader: LeafReader, at: int) -> int:
+def value_of(reader: LeafReader, at: Index) -> int:
     """The value of any node that is not a fraction."""
     node = reader.nodes[at]
     if node.op >= Op.STAT:
@@ -66,27 +66,27 @@ def value_of(reader: LeafReader, at: int) -> int:
     return node.number if node.op == Op.NUMBER else _operate(reader, at)
 
 
-def _operand(reader: LeafReader, at: int) -> int:
+def _operand(reader: LeafReader, at: Index) -> int:
     """Like `value_of`, which compiled code must call, but with no call for a plain number."""
     node = reader.nodes[at]
     return node.number if node.op == Op.NUMBER else value_of(reader, at)
 
 
-def _sum(reader: LeafReader, at: int) -> int:
+def _sum(reader: LeafReader, at: Index) -> int:
     nodes, total = reader.nodes, 0
     for part in range(nodes[at].first, nodes[at].first + nodes[at].operands):
         total += nodes[part].sign * _operand(reader, part)
     return total
 
 
-def _compare(reader: LeafReader, at: int) -> bool:
+def _compare(reader: LeafReader, at: Index) -> bool:
     node = reader.nodes[at]
     lead = value_of(reader, node.first) - _operand(reader, node.first + 1)
     return node.number & (ABOVE if lead > 0 else BELOW if lead < 0 else EQUAL) != 0
 
 
 @out_of_line
-def _operate(reader: LeafReader, at: int) -> int:
+def _operate(reader: LeafReader, at: Index) -> int:
     node = reader.nodes[at]
     if node.op == Op.SUM:
         return _sum(reader, at)
@@ -96,7 +96,7 @@ def _operate(reader: LeafReader, at: int) -> int:
         return rounded(node.op, fraction_of(reader, node.first))
     result = value_of(reader, node.first)
     if node.op == Op.IF:
-        return value_of(reader, node.first + (1 if result else 2))
+        return value_of(reader, node.first + 1) if result else value_of(reader, node.first + 2)
     for part in range(node.first + 1, node.first + node.operands):
         if (node.op == Op.AND and not result) or (node.op == Op.OR and result):
             break
@@ -120,14 +120,16 @@ def _operate(reader: LeafReader, at: int) -> int:
 
 
 @out_of_line
-def fraction_of(reader: LeafReader, at: int) -> Ratio:
+def fraction_of(reader: LeafReader, at: Index) -> Ratio:
     """The exact value of any node."""
     nodes = reader.nodes
     node = nodes[at]
     if not node.is_fraction:
         return Ratio(value_of(reader, at), 1)
     if node.op == Op.IF:
-        return fraction_of(reader, node.first + (1 if value_of(reader, node.first) else 2))
+        if value_of(reader, node.first):
+            return fraction_of(reader, node.first + 1)
+        return fraction_of(reader, node.first + 2)
     top, bottom = fraction_of(reader, node.first)
     top = abs(top) if node.op == Op.ABS else top * nodes[node.first].sign
     for part in range(node.first + 1, node.first + node.operands):

@@ -121,6 +121,13 @@ class Step(NamedTuple):
     end: int = NONE  # the step at which to go on
 
 
+class DerivedStat(NamedTuple):
+    """A stat that follows from others."""
+
+    stat: int
+    formula: int
+
+
 class Roll(NamedTuple):
     """What a leaf that rolls needs beside its node, whose `number` is this one's index."""
 
@@ -347,7 +354,7 @@ class Book:
     sequences: Sequences
     rests: tuple[int, ...]  # the first step of each
 
-    derived: tuple[Step, ...]  # each sets a stat, and comes after those that it reads
+    derived: tuple[DerivedStat, ...]  # each comes after those that it reads
     health: int  # the stat that holds the maximum
     pools: tuple[PoolRule, ...]
     effect_rules: tuple[EffectRule, ...]

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from affray.dice.formula.nodes import Op
 from affray.engine import AffrayError
 from affray.errors import KeyPath, errors_under
-from affray.systems.custom.language.book import PoolRule, Step, StepKind
+from affray.systems.custom.language.book import DerivedStat, PoolRule
 from affray.systems.custom.language.declaration import GameKeys, PoolKeys
 from affray.systems.custom.language.formulas import FormulaCompiler
 from affray.systems.custom.language.leaves import GameTerm, Leaf, Who, is_changing, revealed_by
@@ -44,7 +44,7 @@ class FighterSchema:
         default_factory=list
     )  # the numbers and words, then all that is derived
     pools: dict[str, PoolRule] = field(default_factory=dict)
-    derived: list[Step] = field(default_factory=list)
+    derived: list[DerivedStat] = field(default_factory=list)
 
 
 def read_schema(game: GameKeys, formulas: FormulaCompiler) -> FighterSchema:
@@ -181,4 +181,4 @@ def _derive(
             reveals = OWN_NUMBERS | revealed_by(formulas.terms[formula])
             formulas.names.own[name] = GameTerm(Leaf.LIVE, number=stat, reveals=reveals)
         else:
-            schema.derived.append(Step(StepKind.NAME, formula, stat))
+            schema.derived.append(DerivedStat(stat, formula))

@@ -42,7 +42,7 @@ class SheetFormulas:
         for part in term.parts():
             name = self.schema.stats[part.number] if part.op == Op.STAT else ""
             if name and name not in self.schema.keys and name not in self.derived:
-                formula = next(it.formula for it in self.schema.derived if it.which == part.number)
+                formula = next(it.formula for it in self.schema.derived if it.stat == part.number)
                 self.derived[name] = self.read(self.compiler.sources[formula].text, place)
         return SheetFormula(place_of(place), tuple(node for _, node in flatten(term)))
 

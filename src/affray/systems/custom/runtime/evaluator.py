@@ -2,7 +2,7 @@
 
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from affray.compiler_hints import out_of_line
+from affray.compiler_hints import Index, out_of_line
 from affray.dice.formula.evaluator import LARGEST_ON_THE_WAY, TOO_LARGE, as_result, value_of
 from affray.dice.formula.nodes import Node, Op
 from affray.engine import NOBODY, AffrayError, distance
@@ -53,7 +53,7 @@ class FightReader(NamedTuple, Generic[F]):
     def nodes(self) -> tuple[Node, ...]:
         return self.fight.rules.book.nodes
 
-    def leaf(self, at: int) -> int:
+    def leaf(self, at: Index) -> int:
         node = self.nodes[at]
         if node.op == Leaf.VALUE:
             return self.fight.values[node.number]
@@ -114,12 +114,12 @@ def frame_for(reader: Reader, at: int) -> Frame:
 
 
 @out_of_line
-def amount_of(reader: Reader, formula: int) -> int:
+def amount_of(reader: Reader, formula: Index) -> int:
     """The result of a formula, within the limit for a number that is kept or acted on."""
     return as_result(reader, formula, value_of(reader, formula))
 
 
-def amount_or(reader: Reader, formula: int, otherwise: int) -> int:
+def amount_or(reader: Reader, formula: Index, otherwise: int) -> int:
     """The result of a formula, or `otherwise` if the formula is NONE."""
     if formula == NONE:
         return otherwise
@@ -127,12 +127,12 @@ def amount_or(reader: Reader, formula: int, otherwise: int) -> int:
     return node.number if node.op == Op.NUMBER else amount_of(reader, formula)
 
 
-def own_amount(fight: Fight, me: Fighter, formula: int, otherwise: int = 0) -> int:
+def own_amount(fight: Fight, me: Fighter, formula: Index, otherwise: int = 0) -> int:
     """Like `amount_or`, for a formula that has no target or item."""
     return amount_or(reading(fight, me, me), formula, otherwise)
 
 
-def holds(reader: Reader, formula: int) -> bool:
+def holds(reader: Reader, formula: Index) -> bool:
     """Whether a condition is met. One that is NONE always is."""
     return formula == NONE or value_of(reader, formula) != 0
 
@@ -143,7 +143,7 @@ def actions_left(fight: Fight, me: Fighter) -> int:
 
 
 @out_of_line
-def _rarer_leaf(reader: Reader, at: int) -> int:
+def _rarer_leaf(reader: Reader, at: Index) -> int:
     fight, node = reader.fight, reader.nodes[at]
     who = reader.fighter(node.whose)
     match node.op:
@@ -210,7 +210,7 @@ def _highest_value(fight: Fight, me: Fighter, number: int) -> int:
 
 
 @out_of_line
-def _select(reader: Reader, at: int) -> int:
+def _select(reader: Reader, at: Index) -> int:
     """The sum, the most or the least of a value over a group, or 0 if nobody counts."""
     node, result, is_first = reader.nodes[at], 0, True
     me = reader.fighter(node.whose)

@@ -84,7 +84,7 @@ class Reachable:
             self.stats.update(change.index for change in book.effects[which].bonus)
         tags = {book.effects[which].tag for which in self.effects}
         self.stats.update(bonus.which for bonus in book.bonuses if bonus.tag in tags)
-        self.stats.update(it.which for it in book.derived if self._can_change(it.formula))
+        self.stats.update(it.stat for it in book.derived if self._can_change(it.formula))
 
     def _can_change(self, at: int) -> bool:
         node = self.book.nodes[at]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from affray import limits
-from affray.compiler_hints import out_of_line
+from affray.compiler_hints import Index, out_of_line
 from affray.dice.formula.evaluator import as_result, value_of
 from affray.dice.throw_shape import ThrowShape
 from affray.engine import Dice, Event, Scoring, Timed
@@ -51,7 +51,7 @@ def unload_values(fight: Fight) -> None:
         fight.values[Slot.FIRST_EFFECT_VALUE + index] = 0
 
 
-def dice_of(reader: Reader, at: int) -> Dice:
+def dice_of(reader: Reader, at: Index) -> Dice:
     """The dice of a DICE or a MEAN leaf."""
     book, node = reader.fight.rules.book, reader.nodes[at]
     roll = book.rolls[node.number]
@@ -64,7 +64,7 @@ def dice_of(reader: Reader, at: int) -> Dice:
 
 
 @out_of_line
-def roll_leaf(reader: Reader, at: int) -> int:
+def roll_leaf(reader: Reader, at: Index) -> int:
     """Roll a leaf, and leave what fell in the log."""
     fight, node = reader.fight, reader.nodes[at]
     roll = fight.rules.book.rolls[node.number]

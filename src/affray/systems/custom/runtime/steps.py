@@ -1,6 +1,6 @@
 """Taking steps: the one loop that carries out whatever is under way, until someone must choose."""
 
-from affray.compiler_hints import out_of_line
+from affray.compiler_hints import Index, out_of_line
 from affray.dice.formula.evaluator import is_true, result_of
 from affray.engine import NOBODY, AffrayError, make_room, summon
 from affray.systems.custom.language.book import (
@@ -55,7 +55,7 @@ from affray.systems.custom.runtime.targets import (
 )
 from affray.words import listing
 
-_WAITS = -1  # in place of the next step
+_WAITS, _LEAVES = -1, -2  # in place of the next step: for a choice, or for another frame
 _MOST_FRAMES_IN_A_ROW = 200_000
 
 
@@ -96,44 +96,50 @@ def _too_much(fight: Fight) -> AffrayError:
 
 def _run_top_frame(fight: Fight) -> bool:
     """Take steps until the frame ends or sets something off. False if it waits for a choice."""
-    frames, steps, top = fight.frames, fight.rules.book.steps, len(fight.frames) - 1
-    if frames[top].mark == UNSTARTED:
-        frames[top] = frames[top]._replace(mark=len(fight.trail))
-    reader, at = reader_of(fight, frames[top]), frames[top].at
-    while True:
-        step = steps[at]
-        if step.kind == StepKind.NAME:
-            result = result_of(reader, step.formula)  # unlike `amount_of`, it is inlined
-            roller = reader.me if step.on_self else reader.target
-            fight.note(Worked(roller, Totalled(reader, step.formula), result))
-            keep_value(fight, step.which, result)
-            at += 1
-        elif step.kind == StepKind.OUTCOME:
-            is_chosen = step.formula == NONE or is_true(reader, step.formula)
-            if is_chosen:
-                fight.note(OutcomeChosen(reader, at))
-            at = step.end if is_chosen else at + 1
-        elif step.kind == StepKind.FINISH:
-            finish_frame(fight)
-            return True
-        elif step.kind == StepKind.JUMP:
-            at = step.end
-        elif step.kind == StepKind.CALL:  # its frame is next, so it starts here and now
-            frames[top] = frames[top]._replace(at=step.end)
-            start(fight, frame_for(reader, at + 1))
-            top, at = top + 1, at + 1
-        elif step.kind == StepKind.PAUSE and not fight.dice.has_branched():
-            at += 1
-        elif step.kind == StepKind.IF_STANDING:
-            is_able = reader.me.standing and (step.on_self or reader.target.standing)
-            at = at + 1 if is_able else THE_END
-        else:
-            is_a_change = step.kind <= StepKind.PUT_OUT
-            following = _change(reader, at, step) if is_a_change else _take_rarer_step(reader, at)
-            if following == _WAITS or len(frames) > top + 1 or fight.over:
-                frames[top] = frames[top]._replace(at=at if following == _WAITS else following)
-                return following != _WAITS
-            at = following
+    frames = fight.frames
+    if frames[-1].mark == UNSTARTED:
+        frames[-1] = frames[-1]._replace(mark=len(fight.trail))
+    reader, at = reader_of(fight, frames[-1]), frames[-1].at
+    while at >= THE_END:
+        at = _take_step(reader, at)
+    return at != _WAITS
+
+
+def _take_step(reader: Reader, at: Index) -> int:
+    """Take a step of the top frame, and return the next; or else `_WAITS` or `_LEAVES`."""
+    fight: Fight = reader.fight
+    frames, step = fight.frames, fight.rules.book.steps[at]
+    if step.kind == StepKind.NAME:
+        result = result_of(reader, step.formula)  # unlike `amount_of`, it is inlined
+        roller = reader.me if step.on_self else reader.target
+        fight.note(Worked(roller, Totalled(reader, step.formula), result))
+        keep_value(fight, step.which, result)
+        return at + 1
+    if step.kind == StepKind.OUTCOME:
+        if step.formula != NONE and not is_true(reader, step.formula):
+            return at + 1
+        fight.note(OutcomeChosen(reader, at))
+        return step.end
+    if step.kind == StepKind.FINISH:
+        finish_frame(fight)
+        return _LEAVES
+    if step.kind == StepKind.JUMP:
+        return step.end
+    if step.kind == StepKind.CALL:  # its frame is next, so it starts here and now
+        frames[-1] = frames[-1]._replace(at=step.end)
+        start(fight, frame_for(reader, at + 1))
+        return at + 1
+    if step.kind == StepKind.PAUSE and not fight.dice.has_branched():
+        return at + 1
+    if step.kind == StepKind.IF_STANDING:
+        is_able = reader.me.standing and (step.on_self or reader.target.standing)
+        return at + 1 if is_able else THE_END
+    top, is_a_change = len(frames) - 1, step.kind <= StepKind.PUT_OUT
+    following = _change(reader, at, step) if is_a_change else _take_rarer_step(reader, at)
+    if following == _WAITS or len(frames) > top + 1 or fight.over:
+        frames[top] = frames[top]._replace(at=at if following == _WAITS else following)
+        return _WAITS if following == _WAITS else _LEAVES
+    return following
 
 
 def _change(reader: Reader, at: int, step: Step) -> int:

@@ -28,8 +28,8 @@ def derive(fight: Fight, me: Fighter) -> None:
     book = fight.rules.book
     if book.bonuses:
         add_bonuses(fight, me)
-    for step in book.derived:
-        me.stats[step.which] += own_amount(fight, me, step.formula)
+    for derived in book.derived:
+        me.stats[derived.stat] += own_amount(fight, me, derived.formula)
     for index, pool in enumerate(book.pools):
         me.pools[index].resize(me.stats[pool.stat])
     set_max_health(fight, me, me.stats[book.health])
