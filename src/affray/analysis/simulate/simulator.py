@@ -74,7 +74,7 @@ class Simulator:
 
     @property
     def can_be_fitted(self) -> bool:
-        return self._kernel is not None and self.routine is SIMULATION
+        return type(self) is Simulator and self._kernel is not None
 
     def fit(self, trial: range) -> None:
         """Go on with a kernel that is fitted to this opening, as it plays in the trial's fights."""
