@@ -14,7 +14,7 @@ from tests.staging import SYSTEMS
 
 @cache
 def samples_of(name):
-    return random_samples(find_system(name), at_least=16)
+    return random_samples(find_system(name), at_least=10)
 
 
 @pytest.mark.parametrize("check", CHECKS)

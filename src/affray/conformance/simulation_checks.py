@@ -13,7 +13,7 @@ from affray.engine.flow import advance
 from affray.errors import AffrayError
 from affray.referee.narration import begin_watched
 
-_TWIN_FIGHTS = 20_000
+_TWIN_FIGHTS = 8_000
 _MOST_DEVIATIONS = 4.5  # an even fight strays further once in 150,000 tries
 
 

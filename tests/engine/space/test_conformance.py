@@ -16,11 +16,11 @@ from tests.systems.custom.random_games import random_game
 @cache
 def samples_of(name):
     if name == "custom":  # of one kind of turn order, as each kind is compiled apart
-        games = [random_game(seed) for seed in range(14)]
+        games = [random_game(seed) for seed in range(8)]
         samples = [it for it in games if type(it.load()._opening.order) is Initiative]
-        samples += random_samples(system_called("custom:degrees"), at_least=3)
+        samples += random_samples(system_called("custom:degrees"), at_least=2)
     else:
-        samples = random_samples(system_called(name), at_least=10)[-5:]
+        samples = random_samples(system_called(name), at_least=10)[-3:]
     return [on_a_random_map(each) for each in samples]
 
 

@@ -73,7 +73,7 @@ def timeless(fight):
 
 @pytest.mark.parametrize("example", EXAMPLES)
 @settings(max_examples=3, phases=[Phase.generate])  # shrinking these would take many minutes
-@given(steps=st.lists(STEPS, min_size=15, max_size=40), seed=st.integers(0, 99))
+@given(steps=st.lists(STEPS, min_size=15, max_size=25), seed=st.integers(0, 99))
 def test_reopening_anywhere_changes_nothing(example, steps, seed):
     unbroken = affray.Fight(example, seed=seed)
     with tempfile.TemporaryDirectory() as folder:

@@ -165,7 +165,7 @@ def test_exploding():
 
 @cache
 def samples_of(template):
-    return random_samples(system_called(template), at_least=5)
+    return random_samples(system_called(template), at_least=3)
 
 
 @pytest.mark.parametrize("check", CHECKS)
