@@ -12,7 +12,8 @@ from tests.web.servers import Server
 def server(tmp_path_factory, kernel_cache):
     running = Server(tmp_path_factory.mktemp("served"))
     yield running
-    assert "Traceback" not in running.stop()
+    output = running.stop()
+    assert "Traceback" not in output, output
 
 
 @pytest.fixture(scope="module")

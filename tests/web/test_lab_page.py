@@ -23,6 +23,22 @@ def vary(page, path, low, high):
         fields.nth(index).fill(text)
 
 
+def test_a_suggested_range_that_comes_late_leaves_what_was_typed(visits):
+    page = lab(set_up(visits, "micle"), "Sweep")
+    vary(page, "Rook.speed", "20", "40")
+    held = []
+    page.route("**/ranges", lambda route: held.append(route))
+    with page.expect_request("**/ranges"):
+        field(page, "Vary").last.fill("Sable.speed")
+    field(page, "From").first.fill("20")
+    with page.expect_response("**/ranges") as late:
+        held[0].continue_()
+    late.value.finished()
+    field(page, "Step").first.fill("10")
+    expect(field(page, "From").first).to_have_value("20")
+    expect(field(page, "To").first).to_have_value("40")
+
+
 def test_a_job_outlives_the_page_and_a_new_question_takes_its_place(visits, server):
     page = lab(set_up(visits, "micle"), "Sweep")
     vary(page, "Rook.speed", "20", "2400")

@@ -112,13 +112,14 @@ function range(title, { encounter, variables }, isNeeded) {
     required: isNeeded,
     value: isNeeded ? (Object.keys(variables.numbers)[0] ?? "") : "",
   });
-  const shown = () => [path, low, high].map(({ value }) => value).join();
+  let edits = 0; // so that a suggestion which comes late never replaces what was typed meanwhile
+  for (const field of [path, low, high]) field.addEventListener("input", () => edits++);
   const suggest = async () => {
-    const [before, hasOptions] = [shown(), variables.options.includes(path.value)];
+    const [before, hasOptions] = [edits, variables.options.includes(path.value)];
     for (const field of [low, high, step]) field.disabled = hasOptions;
     if (!(path.value in variables.numbers)) return;
     const ends = await call("POST", "/ranges", { encounter, path: path.value }).catch(asProblem);
-    if (ends.cause || before !== shown()) return;
+    if (ends.cause || before !== edits) return;
     [low.value, high.value] = [ends.low, ends.high];
     low.dispatchEvent(new Event("change", { bubbles: true }));
   };
