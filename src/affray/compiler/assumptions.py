@@ -20,6 +20,8 @@ class Trial:
         self.changed = {region: ctypes.c_int64() for region in starting}
         # By the place of a call, how often it gives each `Index`. The last counts all others too.
         self.counts = defaultdict[Hashable, Any](ctypes.c_int64 * INDICES_COUNTED)
+        # By the place of a condition, how often it is false and how often true.
+        self.truths = defaultdict[Hashable, Any](ctypes.c_int64 * 2)
 
 
 @dataclass(frozen=True)
@@ -29,4 +31,5 @@ class Assumptions:
     fixed: Mapping[Region, int] = field(default_factory=dict)  # it halts rather than change one
     tables: Mapping[Shape, Sequence[Any]] = field(default_factory=dict)  # each the only of its kind
     usual_indices: Mapping[Hashable, Sequence[int]] = field(default_factory=dict)  # as `counts`
+    truths: Mapping[Hashable, Sequence[int]] = field(default_factory=dict)  # as in the trial
     trial: Trial | None = None

@@ -84,6 +84,7 @@ class Builder:
         self.depth = depth  # how many recursive calls are under way
         self.is_a_copy = False  # whether the function is written for one `Index`
         self.makes_lists = False
+        self.stored_lengths: set[str] = set()  # the operands that are lengths of the fight's lists
         self.effects = 0  # counts stores, and calls of functions that store
         self.block = BasicBlock(f"{LOCAL}start")
         self.blocks = [self.block]

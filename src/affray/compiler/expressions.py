@@ -11,6 +11,7 @@ from affray.compiler.attributes import get_attribute, set_attribute
 from affray.compiler.builder import DeadEnd, Label
 from affray.compiler.calls import call_value, require_storable
 from affray.compiler.comparisons import compare, truth
+from affray.compiler.counting import likelihood, place_of
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.iteration import each_item
 from affray.compiler.scope import NOT_KNOWN, LocalScope
@@ -109,7 +110,9 @@ class ExpressionTranslator:
                     self.branch(last, label, when)
             case _:
                 with self.at(node):
-                    self.b.jump_if(truth(self.b, self.value(node)), label, when)
+                    flag = truth(self.b, self.value(node))
+                    hint = likelihood(self.b, place_of(self.scope.definition, node), flag)
+                    self.b.jump_if(flag, label, when, hint)
 
     def _conditional(self, node: ast.IfExp) -> Value:
         with self.b.label() as end:

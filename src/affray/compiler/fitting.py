@@ -48,7 +48,7 @@ class Survey:
             place: [index for index in range(INDICES_COUNTED - 1) if counts[index] > fewest]
             for place, counts in trial.counts.items()
         }
-        return Assumptions(fixed, tables, usual)
+        return Assumptions(fixed, tables, usual, dict(trial.truths))
 
     def _visit(self, shape: Shape, value: Any, region: Region) -> None:
         """Note each cell of a value, under its region as `CellPointer` names that."""

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from affray.compiler.assumptions import INDICES_COUNTED
 from affray.compiler.builder import Builder
-from affray.compiler.memory import pointer_to
+from affray.compiler.counting import count, place_of
 from affray.compiler.source import Definition
 from affray.compiler.values import Value
 
@@ -19,12 +19,10 @@ def call_by_index(
         return call_copy(index.literal)
     if caller.index or not isinstance(b.node, ast.expr):  # the choice was made further out
         return call_copy(None)
-    place = caller.function, b.node.end_lineno, b.node.end_col_offset
+    place = place_of(caller, b.node)
     if assumed.trial:
         counted = b.external("i64", "llvm.umin.i64", *index.typed, f"i64 {INDICES_COUNTED - 1}")
-        counts = pointer_to(assumed.trial.counts[place])
-        count = b.let(f"getelementptr i64, ptr {counts}, i64 {counted}")
-        b.let(f"atomicrmw add ptr {count}, i64 1 monotonic")
+        count(b, assumed.trial.counts[place], counted)
     with b.label() as end:
         for usual in assumed.usual_indices.get(place, ()):
             with b.label() as other:

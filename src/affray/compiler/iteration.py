@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable
 from affray.compiler import lists, runtime
 from affray.compiler.arithmetic import ZERO, binary
 from affray.compiler.builder import Builder, Label
-from affray.compiler.types import INT, RANGE, LocalList, OneTimeIterator, Tuple, Type, is_sequence
+from affray.compiler.types import INT, RANGE, LocalList, OneTimeIterator, Tuple, is_sequence
 from affray.compiler.values import Value, compound, constant, scalar
 
 _FALSE = constant(False)
@@ -20,13 +20,12 @@ def each_item(b: Builder, key: Hashable, items: Value, body: Callable[[Value], N
 
     def one_pass(passes: Value) -> None:
         item = _next_item(b, items, passes, end)
-        if _may_be_long(items.type):
+        if _may_be_long(b, items):
             runtime.count_pass(b, passes)
         body(item)
 
-    start, step, count = items.operands if items.type is RANGE else ("", "", "")
-    if b.is_a_copy and start.isdigit() and step == "1" and count in map(str, range(_MOST_UNROLLED)):
-        for number in range(int(start), int(start) + int(count)):
+    if b.is_a_copy and (numbers := _known_range(items)) is not None:
+        for number in numbers:
             body(constant(number))
         return
     with b.label() as end:
@@ -49,10 +48,23 @@ def new_reversed(b: Builder, items: Value, /) -> Value:
     return compound(OneTimeIterator, [items, lists.length(b, items)], reversed)
 
 
-def _may_be_long(kind: Type) -> bool:
-    """Whether a loop over this type must check for Ctrl-C. The fight's own lists are short."""
-    members = getattr(kind, "members", ())
-    return kind is RANGE or isinstance(kind, LocalList) or any(map(_may_be_long, members))
+def _known_range(items: Value) -> range | None:
+    """The numbers of a short range that is known when compiling."""
+    if items.type is not RANGE:
+        return None
+    start, step, count = (scalar(INT, operand).literal for operand in items.operands)
+    if start is None or step != 1 or count is None or count >= _MOST_UNROLLED:
+        return None
+    return range(start, start + count)
+
+
+def _may_be_long(b: Builder, items: Value) -> bool:
+    """Whether a loop over these must check for Ctrl-C. The fight's own lists are short."""
+    if items.type is RANGE:
+        return items.operands[2] not in b.stored_lengths
+    if hasattr(items.type, "members"):
+        return any(_may_be_long(b, member) for member in items.members)
+    return isinstance(items.type, LocalList)
 
 
 def _next_item(b: Builder, items: Value, passes: Value, end: Label) -> Value:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from affray.compiler import runtime
+from affray.compiler.assumptions import Assumptions
 from affray.compiler.builder import LOCAL
 from affray.compiler.functions import CallSite, Function
 from affray.compiler.module import UNLIKELY, Module
@@ -22,11 +23,7 @@ _ATTRIBUTES = 'noinline nounwind "no-jump-tables"="true"'
 def link(entry: Function, module: Module) -> str:
     """The LLVM text of a whole kernel, in which `@entry` calls `entry`."""
     functions = list(_callees_first(entry, set()))
-    budget = _FITTED_GROWTH_BUDGET if module.assumed.fixed else _GROWTH_BUDGET
-    inlined, bodies = (
-        _to_inline(functions, 0 if module.assumed.trial else budget),
-        dict[Function, str](),
-    )
+    inlined, bodies = _to_inline(functions, _growth_budget(module.assumed)), dict[Function, str]()
     for function in functions:
         lines = []
         for number, line in enumerate(function.lines):
@@ -41,6 +38,12 @@ def link(entry: Function, module: Module) -> str:
     _, *natives = entry.given.type.natives
     texts.append(runtime.entry_text(module, entry.name, _return_type(entry), natives))
     return "\n".join([*texts, str(module)])
+
+
+def _growth_budget(assumed: Assumptions) -> int:
+    if assumed.trial:  # it is run only briefly
+        return 0
+    return _FITTED_GROWTH_BUDGET if assumed.fixed else _GROWTH_BUDGET
 
 
 def _callees(function: Function) -> list[Function]:

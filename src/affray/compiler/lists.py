@@ -57,6 +57,8 @@ def new_range(b: Builder, *bounds: Value) -> Value:
     start, stop, step = (whole_number(b, each) for each in (*bounds, constant(1))[:3])
     if step.literal == 1 and start.literal is not None and stop.literal is not None:
         return Value(RANGE, (str(start), "1", str(max(0, stop.literal - start.literal))))
+    if step.literal == 1 and start.literal == 0 and str(stop) in b.stored_lengths:
+        return Value(RANGE, ("0", "1", str(stop)))
     b.halt_if(b.let(f"icmp eq i64 {step}, 0"))
     # Unsigned, the gap between any two ends fits.
     is_rising = b.let(f"icmp sgt i64 {step}, 0")
@@ -106,7 +108,10 @@ def length(b: Builder, items: Value) -> Value:
         if not isinstance(items.type, LISTS):
             reason = f"compiled rules cannot count or index {items.type}"
             b.refuse(reason, "Use a list, a tuple or a range.", items)
-        return scalar(INT, _header(b, items, LENGTH).read(b, "i64", LENGTH_RANGE))
+        count = _header(b, items, LENGTH).read(b, "i64", LENGTH_RANGE)
+        if isinstance(items.type, StoredList):
+            b.stored_lengths.add(count)
+        return scalar(INT, count)
 
     return b.split(length_of, items)
 

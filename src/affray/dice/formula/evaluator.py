@@ -47,7 +47,7 @@ def result_of(reader: LeafReader, at: Index) -> int:
 
 def as_result(reader: LeafReader, at: int, value: int) -> int:
     """A formula's value as a plain `int`. Raises if it is past the limit for a number."""
-    if abs(value) > limits.NUMBER:
+    if not -limits.NUMBER <= value <= limits.NUMBER:
         raise reader.error(at, TOO_LARGE)
     return int(value)
 
