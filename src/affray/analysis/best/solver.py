@@ -154,13 +154,18 @@ def _like_the_start(fight: AnyFight, start: AnyFight) -> AnyFight:
 
 
 def solve_if_small(
-    fight: AnyFight, engine: Engine, progress: Progress, seed: int = 0, leeway: int = 1
+    fight: AnyFight,
+    engine: Engine,
+    progress: Progress,
+    seed: int = 0,
+    leeway: int = 1,
+    memory: int = _SMALL.memory,
 ) -> SolvedGame | None:
     """Solve a fight of two sides if that takes a few seconds, or `leeway` times as long."""
     if _has_two_sides(fight) and sum(me.standing for me in fight.fighters) <= _MOST_SOLVED_FIGHTERS:
         # Trouble may lie on a path too rare or too foolish to matter.
         with suppress(TooBigError, AffrayError, MemoryError):
-            budget = _SMALL._replace(work=leeway * _SMALL.work)
+            budget = Budget(memory, leeway * _SMALL.work)
             return SolvedGame(fight, engine, budget, progress, seed)
     return None
 

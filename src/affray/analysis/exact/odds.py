@@ -14,28 +14,32 @@ from affray.engine.state import AnyFight
 from affray.errors import AffrayError
 
 CHEAP_WORK = 10_000_000  # paths times fighters: a second or two
+_CHEAP_MEMORY = 250_000_000  # bytes
 _BYTES_FOR_A_UNIT_OF_WORK = 2  # so 2 GB also means a few minutes, if states are few but paths many
 _ALWAYS_TRIED_FIGHTERS, _ALWAYS_TRIED_ROUNDS = 4, 2
 _PATHS_A_STATE = 200  # as for a d20 to hit and a d10 of damage
 
 
 def solve_if_cheap(
-    problem: Problem, work: int, new_chain: Callable[[], MarkovChain] = MarkovChain
+    problem: Problem,
+    work: int,
+    new_chain: Callable[[], MarkovChain] = MarkovChain,
+    memory: int = _CHEAP_MEMORY,
 ) -> Solution | None:
-    """The solution, or None if it would take more than `work`.
+    """The solution, or None if it would take more than `work` or `memory`.
 
     A method that insists on exact odds gets a budget from its memory instead, and an error if that
     is too little.
     """
     method = problem.method
     if method.exact:
-        work = method.memory // _BYTES_FOR_A_UNIT_OF_WORK
+        memory, work = method.memory, method.memory // _BYTES_FOR_A_UNIT_OF_WORK
     else:
         work //= isqrt(problem.opening.system.slowness)  # only part of a path's time is the rules'
         if is_plainly_too_big(problem.opening, work):
             return None
     try:
-        budget = Budget(method.memory, work)
+        budget = Budget(min(memory, method.memory), work)
         return solve(problem.opening, method.engine, budget, problem.progress, new_chain)
     except TooBigError as error:
         if method.exact:

@@ -21,6 +21,7 @@ from affray.encounter.encounter import Encounter, is_series
 
 LAB_EFFORT = 150  # playouts a choice, as the lab plays many variants
 _LEEWAY = 2  # times the usual work to solve for best play, which is better than a small search
+_MEMORY = 150_000_000  # bytes for an exact answer, as each core may be working on one
 
 
 class Task(NamedTuple):
@@ -45,7 +46,7 @@ def run_task(task: Task, progress: Progress, kernels: Kernels) -> Measured:
             return exact_odds(problem, solved.solution)
         problem.method = method._replace(effort=method.effort or LAB_EFFORT)
         return simulate(problem, SearchSimulator(problem, kernels), plan)[0]
-    if task.work and (solution := solve_if_cheap(problem, task.work)):
+    if task.work and (solution := solve_if_cheap(problem, task.work, memory=_MEMORY)):
         return exact_odds(problem, solution)
     simulator = Simulator(problem.opening, method.seed, method.engine, progress, kernels)
     return simulate(problem, simulator, plan)[0]

@@ -20,6 +20,7 @@ from affray.engine.actions import Aim
 from affray.engine.state import AnyFight
 from affray.words import listing
 
+_MEMORY = 250_000_000  # bytes for best play, so that a report stays light
 _NO_GAIN = 1e-9
 _SELDOM = 0.01  # choices a fight; an action that is legal at fewer has had no real trial
 
@@ -28,7 +29,7 @@ def action_findings(context: AuditContext) -> Iterator[Flaw]:
     """Find useless and dominant actions: by best play in a small fight, else by tactics."""
     fight, measurer = opening_of(context.encounter), context.measurer
     switch_to_best_play(fight)
-    solved = solve_if_small(fight, measurer.method.engine, measurer.progress)
+    solved = solve_if_small(fight, measurer.method.engine, measurer.progress, memory=_MEMORY)
     if not (solved and solved.is_unhurried):
         yield from findings_by_tactics(context)
         return
