@@ -91,6 +91,21 @@ class PathDice(DiceSource):
         self.chance *= _at_most(face, sides, advantage) - _at_most(face - 1, sides, advantage)
         return face
 
+    def die_for(self, outcome: Callable[[int], int], sides: int) -> int:
+        """Neighbouring faces with one outcome are one path, which shows the lowest of them."""
+        if sides <= 1:
+            return self.die(sides)
+        lowest = highest = self._fork(sides) + 1
+        fork = self.forks[self.depth - 1]
+        if fork.chance == 0:
+            shared = outcome(lowest)
+            while highest < sides and outcome(highest + 1) == shared:
+                highest += 1
+            fork = Fork(highest - 1, sides, lowest, (highest - lowest + 1) / sides)
+            self.forks[self.depth - 1] = fork
+        self.chance *= fork.chance
+        return fork.outcome
+
     @out_of_line
     def total(self, dice: Dice, advantage: int = 0) -> int:
         if not dice.outcomes:

@@ -1,5 +1,6 @@
 """Where chance comes from. The source behind a fight decides whether it is refereed or measured."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, Self
 
@@ -70,6 +71,10 @@ class DiceSource:
             return 0
         face = self.face(sides)
         return _better_or_worse(face, self.face(sides), advantage) if advantage else face
+
+    def die_for(self, outcome: Callable[[int], int], sides: int) -> int:
+        """Roll one die, of which only the `outcome` of its face will matter."""
+        return self.die(sides)
 
     def fudge(self) -> int:
         """Roll one Fudge die: -1, 0 or 1."""

@@ -1,5 +1,6 @@
 """One fight as it stands, and the only way for rules to get at chance."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -129,13 +130,27 @@ class FightState(Generic[F, S]):
         better of two faces, and below 0 the worse. A die with no sides counts 0. In an event, the
         result prints with its face. Raises AffrayError if the die has too many faces.
         """
+        self._announce_die(sides, label, roller)
+        return self.dice.result(self.dice.die(sides, advantage), self.roll_bonus(label, roller))
+
+    def roll_for(
+        self, outcome: Callable[[int], int], sides: int, label: int, roller: Fighter
+    ) -> int:
+        """As `roll`, for rules that only narrate the result and find its `outcome`.
+
+        Exact odds then follow each outcome once, and not each face.
+        """
+        self._announce_die(sides, label, roller)
+        face = self.dice.die_for(lambda it: outcome(it + self.roll_bonus(label, roller)), sides)
+        return self.dice.result(face, self.roll_bonus(label, roller))
+
+    def _announce_die(self, sides: int, label: int, roller: Fighter) -> None:
         if sides > limits.FACES:
             raise AffrayError(
                 f"{roller.name}'s d{sides} is past the limit of {limits.FACES:,} faces a die",
                 "Use smaller numbers.",
             )
         self.dice.announce(label, roller.id)
-        return self.dice.result(self.dice.die(sides, advantage), self.roll_bonus(label, roller))
 
     def roll_dice(self, dice: Dice, label: int, roller: Fighter, advantage: int = 0) -> int:
         """Roll dice such as 2d6+1, and return their total plus what effects add.

@@ -3,10 +3,21 @@ from dataclasses import dataclass
 import pytest
 
 import affray
-from affray.analysis.paths import PathDice
+from affray.analysis.paths import PathDice, losses
 from affray.dice.sources import DiceSource
+from affray.engine.actions import Action
+from affray.engine.flow import act
+from affray.systems.micle.commands import Verb
 from tests.analysis.test_odds import DUEL, EXACT
-from tests.staging import DATA, adaptation, celestial_tables, micle_tables, realms, realms_tables
+from tests.staging import (
+    DATA,
+    adaptation,
+    celestial_tables,
+    micle,
+    micle_tables,
+    realms,
+    realms_tables,
+)
 
 
 @pytest.mark.parametrize(("name", "changes", "chance"), EXACT)
@@ -77,7 +88,7 @@ class FaceByFace(PathDice):
     """The slow, obvious way."""
 
     die, total, successes = DiceSource.die, DiceSource.total, DiceSource.successes
-    settles_contests = DiceSource.settles_contests
+    die_for, settles_contests = DiceSource.die_for, DiceSource.settles_contests
 
 
 SMALL = {"class": "fighter", "abilities": {"DEX": 3}, "weapon": {"name": "x", "damage": "2d2"}}
@@ -91,6 +102,26 @@ def test_whole_draws_of_contests_and_advantage_equal_face_by_face(foe, decided):
     if decided:
         fight.play("use Decider")
     assert fight.losses("attack B") == fight.losses("attack B", FaceByFace())
+
+
+@pytest.mark.parametrize("speed", [0, 10, 15, 20, 25, 45])
+@pytest.mark.parametrize("rules", [{}, {"minor_margin": 20}, {"dodge_dice": [1]}])
+def test_a_dodge_by_its_outcomes_equals_face_by_face(speed, rules):
+    fight = micle({}, {"speed": speed}, **rules)
+    fight.play("blast; end")
+    by_outcomes, by_faces = (
+        losses(fight.state, 1, lambda it: act(it, Action(Verb.DODGE)), dice)
+        for dice in (PathDice(), FaceByFace())
+    )
+    assert by_outcomes == pytest.approx(by_faces)
+
+
+def test_faces_with_one_outcome_are_one_path():
+    dice, paths = PathDice(), []
+    while not paths or dice.next_path():
+        paths.append((dice.die_for(lambda face: face in (3, 4, 5), 8), dice.face(2), dice.chance))
+    shares = (1, 2), (3, 3), (6, 3)
+    assert paths == [(face, coin, share / 16) for face, share in shares for coin in (1, 2)]
 
 
 def test_whole_draws_of_pools_equal_face_by_face():

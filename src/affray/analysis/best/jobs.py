@@ -1,5 +1,6 @@
 """All of the solver's jobs in one function, so that a game's rules compile once for them all."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
@@ -40,6 +41,9 @@ class EitherDice(PathDice):
         if self.rolling:
             return self.fast.die(sides, advantage)
         return PathDice.die(self, sides, advantage)
+
+    def die_for(self, outcome: Callable[[int], int], sides: int) -> int:
+        return self.fast.die(sides) if self.rolling else PathDice.die_for(self, outcome, sides)
 
     def total(self, dice: Dice, advantage: int = 0) -> int:
         if self.rolling:

@@ -44,6 +44,7 @@ class Simulator:
     budget_factor = 1  # times the usual work, when no number of fights is asked for
     routine = SIMULATION
     searches = False
+    can_be_fitted = False
 
     def __init__(
         self,
@@ -67,14 +68,11 @@ class Simulator:
         self._per_thread = threading.local()
         self.engine: Engine = "compiled" if self._kernel else "interpreted"
         self.is_threaded = bool(self._kernel)  # Python runs only one thread at a time
+        self.can_be_fitted = self.is_threaded and not self.searches
 
     def blank(self) -> Tally:
         """An empty tally."""
         return Tally.blank(self.opening.state)
-
-    @property
-    def can_be_fitted(self) -> bool:
-        return type(self) is Simulator and self._kernel is not None
 
     def fit(self, trial: range) -> None:
         """Go on with a kernel that is fitted to this opening, as it plays in the trial's fights."""

@@ -104,7 +104,8 @@ def _fall_on(fight: Fight, me: Fighter, casting: Casting, target: Fighter) -> No
         fight.note(Delayed(target, casting.delay))
         fight.order.move_turn(target, fight.order.wait_of(target) + casting.delay)
     if casting.stun:
-        roll, needed = fight.roll(rules.die, Roll.STUN, me), max(1, rules.die + 1 - casting.stun)
+        needed = max(1, rules.die + 1 - casting.stun)
+        roll = fight.roll_for(lambda roll: roll >= needed, rules.die, Roll.STUN, me)
         fight.note(RolledStun(target, roll, needed))
         if roll >= needed:
             start_effect(fight, rules.stun, target, me)

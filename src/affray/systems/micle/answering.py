@@ -33,13 +33,15 @@ def dodge_die(rules: Settings, dodges_made: int) -> int:
 
 
 def dodge_for(rules: Settings, margin: int) -> Dodge:
-    if margin >= rules.full_margin:
-        return Dodge.FULL
-    if margin >= rules.major_margin:
-        return Dodge.MAJOR
-    if margin >= rules.minor_margin:
-        return Dodge.MINOR
-    return Dodge.SLIGHT if margin >= rules.slight_margin else Dodge.NO
+    """The best dodge whose margin is reached. Branches would be slow, as the dice decide them."""
+    return Dodge(
+        max(
+            Dodge.SLIGHT * (margin >= rules.slight_margin),
+            Dodge.MINOR * (margin >= rules.minor_margin),
+            Dodge.MAJOR * (margin >= rules.major_margin),
+            Dodge.FULL * (margin >= rules.full_margin),
+        )
+    )
 
 
 def after_dodge(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> int:
@@ -52,18 +54,11 @@ def after_dodge(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> i
 
 
 def _after_tier(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> int:
-    match dodge:
-        case Dodge.SLIGHT:
-            return damage - reduction - rules.slight_reduction
-        case Dodge.MINOR:
-            return damage - reduction - rules.minor_reduction
-        case Dodge.MAJOR if rules.halve_before_reduction:
-            return _half(rules, damage) - reduction
-        case Dodge.MAJOR:
-            return _half(rules, damage - reduction)
-        case Dodge.FULL:
-            return 0
-    return damage - reduction
+    left = damage - reduction
+    halved = (
+        _half(rules, damage) - reduction if rules.halve_before_reduction else _half(rules, left)
+    )
+    return (left, left - rules.slight_reduction, left - rules.minor_reduction, halved, 0)[dodge]
 
 
 def _half(rules: Settings, damage: int) -> int:
@@ -168,12 +163,16 @@ def dodge_all(fight: Fight, me: Fighter) -> None:
 
 
 def _dodge(fight: Fight, me: Fighter, attack: Attack) -> Dodge:
-    roll = fight.roll(dodge_die(fight.rules, fight.used.dodges), Roll.DODGE, me)
-    fight.used.dodges += 1
     speed, bonus = me.stats[Stat.SPEED], me.stats[Stat.DODGE]
-    total = speed + bonus + roll
-    dodge = dodge_for(fight.rules, total - attack.speed)
-    fight.note(Dodged(me, speed, bonus, roll, total, attack.speed, dodge, total - attack.speed))
+    lead = speed + bonus - attack.speed
+
+    def dodge_on(roll: int) -> Dodge:
+        return dodge_for(fight.rules, lead + roll)
+
+    roll = fight.roll_for(dodge_on, dodge_die(fight.rules, fight.used.dodges), Roll.DODGE, me)
+    fight.used.dodges += 1
+    dodge, total = dodge_on(roll), speed + bonus + roll
+    fight.note(Dodged(me, speed, bonus, roll, total, attack.speed, dodge, lead + roll))
     return dodge
 
 
