@@ -62,14 +62,16 @@ def odds(
     seed: int | None = None,
     memory: float = 2,
     effort: int | None = None,
+    scheduler: str | None = None,
 ) -> Odds:
     """Who wins, and how: exactly if that is cheap, and otherwise from a million fights or so.
 
     `exact` insists on it, within so many GB of `memory`. `fights` simulates just that many.
     A `Fight` is played on from where it stands. `effort` is for tactics that are "best".
+    `scheduler` is the address of a dask.distributed cluster to simulate on.
     """
     method = method_of(fights, engine, jobs, seed, exact, memory)
-    method = method._replace(effort=read_effort(effort))
+    method = method._replace(effort=read_effort(effort), scheduler=scheduler)
     subject = _from_here(encounter, rest_of_series)
     return Odds(**vars(measure(subject, method, current_progress())))
 

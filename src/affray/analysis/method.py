@@ -25,7 +25,7 @@ class Method(NamedTuple):
     exact: bool = False  # whether only an exact answer will do
     memory: int = 2 * 10**9  # bytes that an exact answer may take
     within: float | None = None  # the margin that the lab simulates to
-    scheduler: str | None = None  # the address of a cluster, for the lab
+    scheduler: str | None = None  # the address of a cluster to work on
     effort: int | None = None  # playouts for each choice of best play, in place of the encounter's
 
 

@@ -14,7 +14,7 @@ from affray.analysis.results import Measured, SimplePlan
 from affray.analysis.series.odds import measure_series
 from affray.analysis.simulate.sampling import simulate, within_a_share
 from affray.analysis.simulate.simulator import Kernels, Simulator
-from affray.analysis.threads import Threads
+from affray.analysis.workers import LocalWorkers, Workers
 from affray.encounter.encounter import Encounter, fights_of, is_series, opening_of, with_openings
 from affray.encounter.groups import groups_in
 from affray.encounter.tactics import read_tactic, without_number
@@ -65,29 +65,35 @@ def targets_of(encounter: Encounter, side: str) -> list[Target]:
 
 
 def simple_plans(
-    encounter: Encounter, odds: Measured, method: Method, progress: Progress, kernels: Kernels
+    encounter: Encounter,
+    odds: Measured,
+    method: Method,
+    progress: Progress,
+    kernels: Kernels,
+    cluster: Workers | None = None,
 ) -> list[SimplePlan]:
     """The plans that move the result by over five points, with the largest move first."""
     tries = [
         (s, target) for s in encounter.sides[:_MOST_SIDES] for target in targets_of(encounter, s)
     ]
-    if tries and not kernels and not is_series(encounter):  # to show any compiling
+    if tries and not (cluster or kernels or is_series(encounter)):  # to show any compiling
         Simulator(opening_of(encounter), method.seed, method.engine, progress, kernels)
-    method, threads = method._replace(jobs=1), Threads(method.jobs)
-    measure = partial(_odds_with, encounter, method, kernels, _SHARE / max(1, len(tries)))
+    workers = cluster or LocalWorkers(method.jobs, Progress(), kernels)
+    task = partial(_TryPlan, encounter, method._replace(jobs=1), _SHARE / max(1, len(tries)))
     found: dict[str, list[tuple[float, SimplePlan]]] = {side: [] for side in encounter.sides}
     try:
-        coming = [threads.submit(measure, *each) for each in tries]
-        for done, ((side, target), future) in enumerate(zip(tries, coming, strict=True), 1):
+        coming = [workers.submit(task(*each)) for each in tries]
+        for done, ((side, target), result) in enumerate(zip(tries, coming, strict=True), 1):
             with suppress(AffrayError):  # a plan that runs past a limit is no plan
-                other = future.result()
+                other = result()
                 move = max(abs(other.wins[each] - odds.wins[each]) for each in odds.wins)
                 is_new = all(other.wins != plan.wins for _, plan in found[side])
                 if is_new and move > max(_WORTH_TELLING, other.error + odds.error):
                     found[side].append((move, _plan(encounter, side, target, odds, other)))
             progress.measured("Other plans", done, len(tries))
     finally:
-        threads.stop()
+        if not cluster:
+            workers.close()
     told = [each for plans in found.values() for each in sorted(plans, key=_by_move)[:_MOST_TOLD]]
     return [plan for _, plan in sorted(told, key=_by_move)]
 
@@ -103,18 +109,25 @@ def _fights_with(encounter: Encounter, side: str) -> Iterator[tuple[AnyFight, in
             yield opening_of(each), each.sides.index(side)
 
 
-def _odds_with(
-    encounter: Encounter, method: Method, kernels: Kernels, share: float, side: str, target: Target
-) -> Measured:
-    changed = with_openings(
-        encounter, [_going_for(each, side, target) for each in fights_of(encounter)]
-    )
-    plan = partial(within_a_share, share=share, most=_FIGHTS)
-    if is_series(changed):
-        return measure_series(changed, method, Progress(), 0, plan, kernels)
-    problem = Problem(changed, method, Progress())
-    simulator = Simulator(problem.opening, method.seed, method.engine, kernels=kernels)
-    return simulate(problem, simulator, plan)[0]
+class _TryPlan(NamedTuple):
+    """The task of finding the odds when one side goes for one target."""
+
+    encounter: Encounter
+    method: Method
+    share: float  # of the usual budget of work
+    side: str
+    target: Target
+
+    def run(self, progress: Progress, kernels: Kernels) -> Measured:
+        encounter, method, share, side, target = self
+        openings = [_going_for(each, side, target) for each in fights_of(encounter)]
+        changed = with_openings(encounter, openings)
+        plan = partial(within_a_share, share=share, most=_FIGHTS)
+        if is_series(changed):
+            return measure_series(changed, method, progress, 0, plan, kernels)
+        problem = Problem(changed, method, progress)
+        simulator = Simulator(problem.opening, method.seed, method.engine, progress, kernels)
+        return simulate(problem, simulator, plan)[0]
 
 
 def _going_for(encounter: Encounter, side: str, target: Target) -> AnyFight:

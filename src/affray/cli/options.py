@@ -15,6 +15,7 @@ Seed = Annotated[int | None, Parameter(help="The same seed gives the same dice."
 Fights = Annotated[int | None, Parameter(help="Simulate just so many fights.")]
 Engine = Annotated[Literal["compiled", "interpreted"], Parameter(help="Both play the same fights.")]
 Jobs = Annotated[int | None, Parameter(help="How many cores to use. By default, all.")]
+Scheduler = Annotated[str | None, Parameter(help="Work on the dask cluster there.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document, and nothing else.")]
 Format = Annotated[
     Literal["text", "markdown", "bbcode", "proboards", "html"],

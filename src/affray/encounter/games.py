@@ -44,6 +44,12 @@ def system_in(document: Document) -> System:
         raise
 
 
+def system_for_game(name: str, game: str) -> System:
+    """The system that has this `name` and `game`, as another process made it."""
+    system = find_system(name)
+    return _make_system(system.factory, game) if system.factory and game else system
+
+
 @lru_cache(maxsize=32)
 def _make_system(factory: SystemFactory, game: str) -> System:
     """The system for a game, which is given as JSON so that it can be the cache's key."""

@@ -8,13 +8,14 @@ from itertools import islice
 from math import hypot, inf
 from typing import Any, NamedTuple, Self
 
+from affray.analysis.cluster import Cluster
 from affray.analysis.exact.odds import CHEAP_WORK
-from affray.analysis.lab.cluster import Cluster
-from affray.analysis.lab.tasks import LocalWorkers, Task, Workers
+from affray.analysis.lab.tasks import Task
 from affray.analysis.method import Method
 from affray.analysis.progress import Progress
 from affray.analysis.results import Measured
 from affray.analysis.simulate.sampling import USUAL_FIGHTS
+from affray.analysis.workers import LocalWorkers, Workers
 from affray.encounter.encounter import Encounter, fights_of
 from affray.errors import AffrayError
 from affray.intervals import widest_margin
@@ -51,11 +52,8 @@ class Measurer:
     def __init__(self, method: Method, progress: Progress) -> None:
         self.method, self.progress = method, progress
         self._too_little = 0  # work that has not been enough for an exact answer
-        self._workers: Workers = (
-            LocalWorkers(method.jobs, progress)
-            if method.scheduler is None
-            else Cluster(method.scheduler)
-        )
+        self.cluster = None if method.scheduler is None else Cluster(method.scheduler)
+        self._workers: Workers = self.cluster or LocalWorkers(method.jobs, progress, {})
 
     def __enter__(self) -> Self:
         return self
@@ -85,7 +83,8 @@ class Measurer:
         confirm an earlier finding. `doing` labels the progress.
         """
         count, method = len(encounters), self.method
-        jobs = max(1, method.jobs // max(1, count))
+        # A cluster's worker has a task for each of its threads.
+        jobs = 1 if self.cluster else max(1, method.jobs // max(1, count))
         seed = (method.seed + 1) % 2**64 if fresh else method.seed
         share = inf if method.within else max(_LEAST_SHARE, 1 / max(1, count))
         method = method._replace(within=within, jobs=jobs, seed=seed)

@@ -1,9 +1,7 @@
-"""The lab's unit of work, which is to measure one encounter, and the threads that do it here."""
+"""The lab's unit of work, which is to measure one encounter."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from affray.analysis.best.simulators import SearchSimulator
 from affray.analysis.best.solver import solve_game, solve_if_small
@@ -16,7 +14,6 @@ from affray.analysis.results import Measured
 from affray.analysis.series.odds import measure_series
 from affray.analysis.simulate.sampling import simulate, to_a_margin
 from affray.analysis.simulate.simulator import Kernels, Simulator
-from affray.analysis.threads import Threads
 from affray.encounter.encounter import Encounter, is_series
 
 LAB_EFFORT = 150  # playouts a choice, as the lab plays many variants
@@ -30,6 +27,9 @@ class Task(NamedTuple):
     method: Method
     work: int  # that an exact answer may take; with 0, it is simulated
     share: float  # of the usual budget that a simulation may spend
+
+    def run(self, progress: Progress, kernels: Kernels) -> Measured:
+        return run_task(self, progress, kernels)
 
 
 def run_task(task: Task, progress: Progress, kernels: Kernels) -> Measured:
@@ -49,43 +49,3 @@ def run_task(task: Task, progress: Progress, kernels: Kernels) -> Measured:
         return exact_odds(problem, solution)
     simulator = Simulator(problem.opening, method.seed, method.engine, progress, kernels)
     return simulate(problem, simulator, plan)[0]
-
-
-class Workers(Protocol):
-    """Whatever runs tasks: this machine's threads, or a cluster."""
-
-    size: int
-
-    def submit(self, task: Task) -> Callable[[], Measured]:
-        """Start a task, and return a function that waits for its result."""
-
-    def close(self) -> None: ...
-
-
-class _BackgroundProgress(Progress):
-    """Passes on only compiling and notices, each notice once, from tasks on other threads."""
-
-    def __init__(self, shown: Progress) -> None:
-        self._shown, self._said = shown, set[str]()
-
-    def compiling(self, purpose: str) -> AbstractContextManager[Any]:
-        return self._shown.compiling(purpose)
-
-    def notice(self, text: str) -> None:
-        if text not in self._said:
-            self._said.add(text)
-            self._shown.notice(text)
-
-
-class LocalWorkers:
-    """Runs tasks on this machine's threads."""
-
-    def __init__(self, size: int, progress: Progress) -> None:
-        self.size, self._pool, self._progress = size, Threads(size), _BackgroundProgress(progress)
-        self._kernels: Kernels = {}
-
-    def submit(self, task: Task) -> Callable[[], Measured]:
-        return self._pool.submit(run_task, task, self._progress, self._kernels).result
-
-    def close(self) -> None:
-        self._pool.stop()

@@ -12,7 +12,7 @@ from affray.analysis.results import Measured
 from affray.analysis.series.exact import solve_series
 from affray.analysis.series.legs import Leg, LegResult, legs_of, series_odds
 from affray.analysis.series.simulator import SeriesSimulator
-from affray.analysis.simulate.sampling import Plan, follow_plan
+from affray.analysis.simulate.sampling import Elsewhere, Plan, follow_plan
 from affray.analysis.simulate.simulator import Kernels
 from affray.encounter.encounter import Encounter
 
@@ -24,6 +24,7 @@ def measure_series(
     work: int,
     plan: Plan,
     kernels: Kernels | None = None,
+    elsewhere: Elsewhere | None = None,
 ) -> Measured:
     """The odds: exact if no fight takes more than `work`, and otherwise simulated by the plan.
 
@@ -33,7 +34,7 @@ def measure_series(
     results = solve_series(legs, work) if work else None
     if results is None:
         simulator = SeriesSimulator(legs, method.engine, {} if kernels is None else kernels)
-        results = simulator.results(*follow_plan(legs[0].problem, simulator, plan))
+        results = simulator.results(*follow_plan(legs[0].problem, simulator, plan, elsewhere))
     odds = series_odds(series, legs, results)
     return replace(odds, notes=_notes(legs, results)) if kernels is None else odds
 

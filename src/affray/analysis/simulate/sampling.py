@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from typing import Protocol
 
 from affray.analysis.endings import with_endings
 from affray.analysis.problem import Problem
@@ -28,14 +29,29 @@ _TRIAL_SHARE = 20  # one in so many of the fights so far are played again, to fi
 Plan = Callable[[Problem, Simulator, Tally], Iterator[int]]
 
 
-def simulate(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Measured, Tally]:
+class Elsewhere(Protocol):
+    """Other machines, which play the same fights as a `Simulator` does here."""
+
+    def fit(self, trial: range) -> None: ...
+
+    def play_in_batches(self, fights: range, batch: int, jobs: int) -> Iterator[Tally]: ...
+
+
+def simulate(
+    problem: Problem, simulator: Simulator, plan: Plan, elsewhere: Elsewhere | None = None
+) -> tuple[Measured, Tally]:
     """Play as many fights as the plan asks for. The odds have no notes."""
-    tally, seconds = follow_plan(problem, simulator, plan)
+    tally, seconds = follow_plan(problem, simulator, plan, elsewhere)
     return odds_of(problem, tally, simulator.engine, seconds), tally
 
 
-def follow_plan(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Tally, float]:
-    """The tally of the fights that the plan asks for, and the seconds that they took."""
+def follow_plan(
+    problem: Problem, simulator: Simulator, plan: Plan, elsewhere: Elsewhere | None = None
+) -> tuple[Tally, float]:
+    """The tally of the fights that the plan asks for, and the seconds that they took.
+
+    Only a run of more than one batch is played `elsewhere`.
+    """
     began, tally = time.perf_counter(), simulator.blank()
     may_fit = simulator.can_be_fitted
     for total in plan(problem, simulator, tally):
@@ -43,14 +59,15 @@ def follow_plan(problem: Problem, simulator: Simulator, plan: Plan) -> tuple[Tal
         affordable = _budget(simulator) * max(1, tally.fights) // _work(tally)
         batch = max(1, affordable // _BATCHES_A_BUDGET)
         is_long = len(fights) > batch
-        for more in simulator.play_in_batches(fights, batch, problem.method.jobs if is_long else 1):
+        player, jobs = (elsewhere or simulator, problem.method.jobs) if is_long else (simulator, 1)
+        for more in player.play_in_batches(fights, batch, jobs):
             tally.add(more)
             if is_long:
                 problem.progress.played(tally.fights, total)
             seconds, share = time.perf_counter() - began, tally.fights / total
             if may_fit and _repays_fitting(seconds / min(2, simulator.slowness), share):
                 may_fit = False
-                simulator.fit(range(tally.fights // _TRIAL_SHARE + 1))
+                player.fit(range(tally.fights // _TRIAL_SHARE + 1))
     return tally, time.perf_counter() - began
 
 

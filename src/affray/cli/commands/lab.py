@@ -18,6 +18,7 @@ from affray.cli.options import (
     Json,
     Memory,
     Plot,
+    Scheduler,
     Seed,
     Set,
 )
@@ -43,7 +44,7 @@ class LabOptions:
     engine: Engine = "compiled"
     jobs: Jobs = None
     seed: Seed = None
-    scheduler: Annotated[str | None, Parameter(help="Work on the dask cluster there.")] = None
+    scheduler: Scheduler = None
     effort: Effort = None
     plot: Plot = None
     csv: Csv = False

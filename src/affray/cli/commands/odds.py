@@ -16,6 +16,7 @@ from affray.cli.options import (
     Json,
     Memory,
     Plot,
+    Scheduler,
     Seed,
     Set,
 )
@@ -32,6 +33,7 @@ def odds(
     engine: Engine = "compiled",
     jobs: Jobs = None,
     seed: Seed = None,
+    scheduler: Scheduler = None,
     effort: Effort = None,
     set: Set = None,
     db: Db = None,
@@ -55,6 +57,7 @@ def odds(
             jobs=jobs,
             seed=seed,
             effort=effort,
+            scheduler=scheduler,
         )
     output.show(result)
 

@@ -53,7 +53,7 @@ class AuditContext:
         if not has_a_choice_of_plans(self.encounter) or is_harmless(self.odds):
             return []
         method, progress = self.measurer.method, self.measurer.progress
-        return simple_plans(self.encounter, self.odds, method, progress, {})
+        return simple_plans(self.encounter, self.odds, method, progress, {}, self.measurer.cluster)
 
     @cached_property
     def coached(self) -> list[Coached]:

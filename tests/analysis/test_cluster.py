@@ -1,17 +1,18 @@
-"""The lab on a real dask.distributed cluster, of a scheduler and two worker processes."""
+"""Odds and the lab on a real dask.distributed cluster, of a scheduler and two worker processes."""
 
 import json
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 from distributed import Client, Status
 
 import affray
-from affray.analysis.lab.cluster import Cluster
+from affray.analysis.cluster import Cluster
 from affray.analysis.lab.tasks import Task
+from affray.analysis.simulate import sampling
 from affray.api import method_of
 from tests.processes import command_line
 from tests.staging import DATA
@@ -19,8 +20,8 @@ from tests.staging import DATA
 DUEL = DATA / "micle-benchmark.toml"
 
 
-@pytest.fixture
-def cluster(tmp_path):
+@contextmanager
+def new_cluster(tmp_path):
     file = tmp_path / "scheduler.json"
     shared = ["--scheduler-file", file, "--host", "127.0.0.1", "--no-dashboard"]
     shared += ["--dashboard-address", "127.0.0.1:0"]
@@ -39,6 +40,22 @@ def cluster(tmp_path):
         for process in processes:
             process.kill()
             process.wait()
+
+
+@pytest.fixture(scope="module")
+def started():
+    with ExitStack() as stack:
+        yield stack, []
+
+
+@pytest.fixture
+def cluster(started, tmp_path):
+    """The last test's cluster, unless that has lost a worker."""
+    stack, clusters = started
+    if not clusters or any(worker.poll() is not None for worker in clusters[-1][1]):
+        stack.close()
+        clusters.append(stack.enter_context(new_cluster(tmp_path)))
+    return clusters[-1]
 
 
 def figures(result):
@@ -70,12 +87,43 @@ def test_same_numbers_though_a_worker_is_killed_midway(cluster):
         affray.sweep(DUEL, "Kai.speed=30", exact=True, memory=0.0001, **on_the_cluster)
 
 
+def test_odds_are_the_same_on_a_cluster(cluster, monkeypatch):
+    client, _ = cluster
+    budget = {"interpreted": 10_000}
+    monkeypatch.setattr(sampling, "_BUDGETS", budget)
+
+    def swap_budgets(budgets):
+        old, sampling._BUDGETS = sampling._BUDGETS, budgets
+        return old
+
+    def tasks_done():
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+    def same_odds(subject, **how):
+        how |= {"engine": "interpreted", "seed": 1}
+        here, before = affray.odds(subject, **how), tasks_done()
+        there = affray.odds(subject, scheduler=client.scheduler.address, **how)
+        assert there.to_dict() | {"seconds": 0} == here.to_dict() | {"seconds": 0}
+        assert tasks_done() > before
+        return there
+
+    under_way = affray.Fight("custom:d20", seed=1)
+    under_way.do()
+    usual, _ = client.run(swap_budgets, budget).values()
+    try:
+        same_odds(under_way, fights=20)
+        assert same_odds("celestial:evening", fights=8).stages
+        assert same_odds("micle:team").plans
+    finally:
+        client.run(swap_budgets, usual)
+
+
 def test_losing_every_worker_or_the_scheduler_ends_the_wait(cluster, monkeypatch):
     client, workers = cluster
     task = Task(affray.load(DUEL), method_of(10, "interpreted", 1, 1), 0, 1)
     with closing(Cluster(client.scheduler.address)) as ours:
         assert ours.submit(task)().fights == 10
-        monkeypatch.setattr("affray.analysis.lab.cluster._TIMEOUT", 0.2)
+        monkeypatch.setattr("affray.analysis.cluster._TIMEOUT", 0.2)
 
         def pause_for_a_while(dask_worker):
             dask_worker.memory_manager.memory_pause_fraction = False
@@ -100,3 +148,5 @@ def test_losing_every_worker_or_the_scheduler_ends_the_wait(cluster, monkeypatch
 def test_address_that_is_none_is_refused(address):
     with pytest.raises(affray.AffrayError, match="no cluster with a worker"):
         affray.sweep(DUEL, "Kai.speed=30", scheduler=address)
+    with pytest.raises(affray.AffrayError, match="no cluster with a worker"):
+        affray.odds(DUEL, scheduler=address)

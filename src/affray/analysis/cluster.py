@@ -1,25 +1,27 @@
-"""The lab's tasks on a dask.distributed cluster, which runs again whatever a lost worker had."""
+"""Tasks on a dask.distributed cluster, which runs again whatever a lost worker had."""
 
+import pickle
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar
 
-from affray.analysis.lab.tasks import Task, run_task
-from affray.analysis.method import Method
 from affray.analysis.progress import Progress
-from affray.analysis.results import Measured
 from affray.analysis.simulate.simulator import Kernels
-from affray.encounter.document import Document
-from affray.encounter.encounter import system_of
-from affray.encounter.loader import build
-from affray.encounter.tables import Tables, tables_of
+from affray.analysis.workers import AnyTask
+from affray.encounter.encounter import Encounter, system_of
+from affray.encounter.parcel import Parcel, encounter_in, parcel_of
 from affray.encounter.version import version_of
+from affray.engine.system import System
 from affray.errors import AffrayError
 from affray.extras import import_extra
 from affray.words import quoted
 
+T = TypeVar("T")
+
 _TIMEOUT = 10  # seconds
-_KERNELS: Kernels = {}  # kept by each worker between its tasks
+_OPENING = threading.Lock()  # so that a worker's threads get one copy of an encounter and its game
 
 
 class Cluster:
@@ -28,6 +30,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         distributed = import_extra("distributed", "cluster", "a cluster")
         self._client: Any = None
+        self._parcel_of = lru_cache(maxsize=1)(parcel_of)  # many tasks in a row have one encounter
         try:
             if not address.strip():  # dask would start a cluster of its own
                 raise ValueError
@@ -42,21 +45,20 @@ class Cluster:
                 place="--scheduler",
             ) from None
 
-    def submit(self, task: Task) -> Callable[[], Measured]:
-        version = version_of(system_of(task.encounter))
-        plain = _PlainTask(tables_of(task.encounter), task.method, task.work, task.share, version)
+    def submit(self, task: AnyTask[T]) -> Callable[[], T]:
+        plain = _PlainTask(task, self._parcel_of(task.encounter))
         with _explaining():
             future = self._client.submit(_on_a_worker, plain, pure=False)
 
-        def result() -> Measured:
+        def result() -> T:
             with _explaining():
                 while not future.done():
                     with suppress(TimeoutError):
                         future.exception(timeout=_TIMEOUT)
                     if not future.done():
                         self._expect_a_worker()
-                measured: Measured = future.result()
-            return measured
+                found: T = future.result()
+            return found
 
         return result
 
@@ -94,13 +96,27 @@ def _explaining() -> Iterator[None]:
 class _PlainTask:
     """A task as plain data. It is no tuple or dict, in which dask would look for its own keys."""
 
-    def __init__(self, tables: Tables, method: Method, work: int, share: float, version: str):
-        self.tables, self.version, self.rest = tables, version, (method, work, share)
+    def __init__(self, task: Any, parcel: Parcel) -> None:
+        self.parcel, self.version = parcel, version_of(system_of(task.encounter))
+        self.rest = pickle.dumps(task._replace(encounter=None))  # unread until the version is known
 
 
-def _on_a_worker(plain: _PlainTask) -> Measured:
-    encounter, (method, work, share) = build(Document("the encounter", plain.tables)), plain.rest
-    if version_of(system_of(encounter)) != plain.version:
-        cause = "a worker has another version of affray, and would give other numbers"
-        raise AffrayError(cause, "Install the same one on every machine.")
-    return run_task(Task(encounter, method._replace(jobs=1), work, share), Progress(), _KERNELS)
+def _on_a_worker(plain: _PlainTask) -> Any:
+    with _OPENING:
+        system = plain.parcel.find_system()
+        if version_of(system) != plain.version:
+            cause = "a worker has another version of affray, and would give other numbers"
+            raise AffrayError(cause, "Install the same one on every machine.")
+        encounter, kernels = _opened(plain.parcel), _kernels_for(system)
+    return pickle.loads(plain.rest)._replace(encounter=encounter).run(Progress(), kernels)
+
+
+@lru_cache(maxsize=4)
+def _opened(parcel: Parcel) -> Encounter:
+    return encounter_in(parcel)
+
+
+@lru_cache(maxsize=32)
+def _kernels_for(system: System) -> Kernels:
+    """The kernels that a worker keeps between its tasks."""
+    return {}
