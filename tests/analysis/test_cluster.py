@@ -11,7 +11,10 @@ from distributed import Client, Status
 
 import affray
 from affray.analysis.cluster import Cluster
+from affray.analysis.lab.measurer import LazyEncounters, Measurer
 from affray.analysis.lab.tasks import Task
+from affray.analysis.plans import simple_plans
+from affray.analysis.progress import Progress
 from affray.analysis.simulate import sampling
 from affray.api import method_of
 from tests.processes import command_line
@@ -56,6 +59,14 @@ def cluster(started, tmp_path):
         stack.close()
         clusters.append(stack.enter_context(new_cluster(tmp_path)))
     return clusters[-1]
+
+
+def wait_until(is_so):
+    for _ in range(3000):
+        if is_so():
+            return
+        time.sleep(0.02)
+    pytest.fail("it never came about")
 
 
 def figures(result):
@@ -118,6 +129,36 @@ def test_odds_are_the_same_on_a_cluster(cluster, monkeypatch):
         client.run(swap_budgets, usual)
 
 
+def test_worker_of_another_version_is_not_taken_for_a_bad_variant(cluster, monkeypatch):
+    monkeypatch.setattr("affray.analysis.cluster.version_of", lambda system: "older")
+    method = method_of(1, "interpreted", 1, 1)._replace(scheduler=cluster[0].scheduler.address)
+    with Measurer(method, Progress()) as measurer:
+        with pytest.raises(affray.AffrayError, match="another version"):
+            measurer.sample(LazyEncounters(affray.load, [DUEL]), "", 1)
+        team = affray.load("micle:team")
+        odds = affray.odds(team, fights=1, engine="interpreted")
+        with pytest.raises(affray.AffrayError, match="another version"):
+            simple_plans(team, odds, method, Progress(), {}, measurer.cluster)
+
+
+def test_task_that_nobody_waits_for_frees_its_worker(cluster):
+    client, _ = cluster
+
+    def busy():
+        return sum(client.run(lambda dask_worker: len(dask_worker.active_keys)).values())
+
+    with closing(Cluster(client.scheduler.address)) as ours:
+        endless = ours.submit(Task(affray.load(DUEL), method_of(10**12, "interpreted", 1, 1), 0, 1))
+        wait_until(busy)
+        del endless
+    wait_until(lambda: not busy())
+
+
+def test_address_that_needs_certificates_is_an_error_of_ours(cluster):
+    with pytest.raises(affray.AffrayError, match="TLS"):
+        Cluster(cluster[0].scheduler.address.replace("tcp", "tls"))
+
+
 def test_losing_every_worker_or_the_scheduler_ends_the_wait(cluster, monkeypatch):
     client, workers = cluster
     task = Task(affray.load(DUEL), method_of(10, "interpreted", 1, 1), 0, 1)
@@ -132,9 +173,13 @@ def test_losing_every_worker_or_the_scheduler_ends_the_wait(cluster, monkeypatch
 
         client.run(pause_for_a_while)
         assert ours.submit(task)().fights == 10
+        finished = ours.submit(task)
+        wait_until(lambda: any(client.has_what().values()))
         for worker in workers:
             worker.kill()
             worker.wait()
+        with pytest.raises(affray.AffrayError, match="no workers left"):
+            finished()
         with pytest.raises(affray.AffrayError, match="no workers left"):
             ours.submit(task)()
         waiting = ours.submit(task)

@@ -9,7 +9,8 @@ from typing import Any, TypeVar
 
 from affray.analysis.progress import Progress
 from affray.analysis.simulate.simulator import Kernels
-from affray.analysis.workers import AnyTask
+from affray.analysis.threads import stopping_when
+from affray.analysis.workers import AnyTask, ClusterError
 from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.parcel import Parcel, encounter_in, parcel_of
 from affray.encounter.version import version_of
@@ -28,9 +29,17 @@ class Cluster:
     """Workers that are reached through the scheduler at an address."""
 
     def __init__(self, address: str) -> None:
-        distributed = import_extra("distributed", "cluster", "a cluster")
         self._client: Any = None
         self._parcel_of = lru_cache(maxsize=1)(parcel_of)  # many tasks in a row have one encounter
+        try:
+            with _explaining():
+                self._connect(address)
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self, address: str) -> None:
+        distributed = _distributed()
         try:
             if not address.strip():  # dask would start a cluster of its own
                 raise ValueError
@@ -38,7 +47,6 @@ class Cluster:
             self._wait_for_a_worker(_TIMEOUT)
             self.size = 4 * max(1, sum(self._client.nthreads().values()))
         except (OSError, ValueError, TimeoutError):
-            self.close()
             raise AffrayError(
                 f"there is no cluster with a worker at {quoted(address)}",
                 "Start `dask scheduler`, then `dask worker ADDRESS` on each machine.",
@@ -52,13 +60,15 @@ class Cluster:
 
         def result() -> T:
             with _explaining():
-                while not future.done():
-                    with suppress(TimeoutError):
-                        future.exception(timeout=_TIMEOUT)
-                    if not future.done():
+                # Even a finished task may have to run again, if its worker is lost with the result.
+                while True:
+                    try:
+                        found: T = future.result(timeout=_TIMEOUT)
+                        return found
+                    except TimeoutError:
+                        if future.status == "error":
+                            future.result()  # which raises the task's own error
                         self._expect_a_worker()
-                found: T = future.result()
-            return found
 
         return result
 
@@ -68,7 +78,7 @@ class Cluster:
             self._wait_for_a_worker(3 * _TIMEOUT)  # time for one to restart
         except TimeoutError:
             fix = "Start `dask worker ADDRESS` again."
-            raise AffrayError("the cluster has no workers left", fix) from None
+            raise ClusterError("the cluster has no workers left", fix) from None
 
     def _wait_for_a_worker(self, seconds: float) -> None:
         """Raise TimeoutError if none comes. Dask's own wait leaves out one that is only paused."""
@@ -80,9 +90,13 @@ class Cluster:
             self._client.close()
 
 
+def _distributed() -> Any:
+    return import_extra("distributed", "cluster", "a cluster")
+
+
 @contextmanager
 def _explaining() -> Iterator[None]:
-    """Turn any failure into an AffrayError, as dask's errors have no common base."""
+    """Turn any failure into a ClusterError, as dask's errors have no common base."""
     try:
         yield
     except AffrayError:
@@ -90,7 +104,7 @@ def _explaining() -> Iterator[None]:
     except Exception as error:
         said = str(error).strip().partition("\n")[0]
         fix = "See its log. The scheduler and every worker need the same affray."
-        raise AffrayError(f"the cluster failed: {type(error).__name__}: {said}", fix) from error
+        raise ClusterError(f"the cluster failed: {type(error).__name__}: {said}", fix) from error
 
 
 class _PlainTask:
@@ -103,12 +117,28 @@ class _PlainTask:
 
 def _on_a_worker(plain: _PlainTask) -> Any:
     with _OPENING:
-        system = plain.parcel.find_system()
-        if version_of(system) != plain.version:
-            cause = "a worker has another version of affray, and would give other numbers"
-            raise AffrayError(cause, "Install the same one on every machine.")
+        system = _same_system(plain)
         encounter, kernels = _opened(plain.parcel), _kernels_for(system)
-    return pickle.loads(plain.rest)._replace(encounter=encounter).run(Progress(), kernels)
+    task = pickle.loads(plain.rest)._replace(encounter=encounter)
+    worker = _distributed().get_worker()
+    as_dask_has_it = worker.state.tasks[worker.get_current_task()]
+    # Dask only marks a running task that nobody wants, and would let it keep its thread for hours.
+    with stopping_when(lambda: as_dask_has_it.state == "cancelled"), suppress(KeyboardInterrupt):
+        return task.run(Progress(), kernels)
+    raise _distributed().Reschedule  # it is dropped, unless it is wanted again by now
+
+
+def _same_system(plain: _PlainTask) -> System:
+    """The worker's own copy of the task's rules."""
+    fix = "Install the same one on every machine."
+    try:
+        system = plain.parcel.find_system()
+    except AffrayError as error:
+        raise ClusterError(f"a worker cannot load the game: {error.cause}", fix) from None
+    if version_of(system) != plain.version:
+        cause = "a worker has another version of affray, and would give other numbers"
+        raise ClusterError(cause, fix)
+    return system
 
 
 @lru_cache(maxsize=4)

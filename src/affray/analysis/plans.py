@@ -14,7 +14,7 @@ from affray.analysis.results import Measured, SimplePlan
 from affray.analysis.series.odds import measure_series
 from affray.analysis.simulate.sampling import simulate, within_a_share
 from affray.analysis.simulate.simulator import Kernels, Simulator
-from affray.analysis.workers import LocalWorkers, Workers
+from affray.analysis.workers import LocalWorkers, Workers, skipping_a_bad_task
 from affray.encounter.encounter import Encounter, fights_of, is_series, opening_of, with_openings
 from affray.encounter.groups import groups_in
 from affray.encounter.tactics import read_tactic, without_number
@@ -84,7 +84,7 @@ def simple_plans(
     try:
         coming = [workers.submit(task(*each)) for each in tries]
         for done, ((side, target), result) in enumerate(zip(tries, coming, strict=True), 1):
-            with suppress(AffrayError):  # a plan that runs past a limit is no plan
+            with skipping_a_bad_task():  # a plan that runs past a limit is no plan
                 other = result()
                 move = max(abs(other.wins[each] - odds.wins[each]) for each in odds.wins)
                 is_new = all(other.wins != plan.wins for _, plan in found[side])

@@ -2,11 +2,13 @@
 
 import os
 import threading
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 # The signals of this thread's pool, and of the pools that led to it. Any one of them stops it.
-_STOP_SIGNALS: ContextVar[tuple[threading.Event, ...]] = ContextVar("stop_signals", default=())
+_STOP_SIGNALS: ContextVar[tuple[Callable[[], bool], ...]] = ContextVar("stop_signals", default=())
 
 
 def all_cores() -> int:
@@ -20,7 +22,7 @@ class Threads(ThreadPoolExecutor):
 
     def __init__(self, count: int) -> None:
         self._stop_signal = threading.Event()
-        signals = (*_STOP_SIGNALS.get(), self._stop_signal)
+        signals = (*_STOP_SIGNALS.get(), self._stop_signal.is_set)
         super().__init__(count, initializer=_STOP_SIGNALS.set, initargs=(signals,))
 
     def stop(self) -> None:
@@ -29,7 +31,17 @@ class Threads(ThreadPoolExecutor):
         self.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def stopping_when(is_unwanted: Callable[[], bool]) -> Iterator[None]:
+    """Give a signal to work that runs on a thread of someone else's pool."""
+    token = _STOP_SIGNALS.set((*_STOP_SIGNALS.get(), is_unwanted))
+    try:
+        yield
+    finally:
+        _STOP_SIGNALS.reset(token)
+
+
 def raise_if_stopped() -> None:
     """Raise KeyboardInterrupt in a stopped pool, since only the main thread gets a real Ctrl-C."""
-    if any(signal.is_set() for signal in _STOP_SIGNALS.get()):
+    if any(is_set() for is_set in _STOP_SIGNALS.get()):
         raise KeyboardInterrupt

@@ -1,13 +1,14 @@
 """Tasks on encounters, and the threads that run them here. `cluster.py` runs them elsewhere."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Protocol, TypeVar
 
 from affray.analysis.progress import Progress
 from affray.analysis.simulate.simulator import Kernels
 from affray.analysis.threads import Threads
 from affray.encounter.encounter import Encounter
+from affray.errors import AffrayError
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -31,6 +32,21 @@ class Workers(Protocol):
         """Start a task, and return a function that waits for its result."""
 
     def close(self) -> None: ...
+
+
+class ClusterError(AffrayError):
+    """The cluster has failed, through no fault of the task."""
+
+
+@contextmanager
+def skipping_a_bad_task() -> Iterator[None]:
+    """Go on past a task's own error. To skip one that a cluster lost would change the answer."""
+    try:
+        yield
+    except ClusterError:
+        raise
+    except AffrayError:
+        pass
 
 
 class _BackgroundProgress(Progress):

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from math import hypot, inf
@@ -15,9 +14,8 @@ from affray.analysis.method import Method
 from affray.analysis.progress import Progress
 from affray.analysis.results import Measured
 from affray.analysis.simulate.sampling import USUAL_FIGHTS
-from affray.analysis.workers import LocalWorkers, Workers
+from affray.analysis.workers import LocalWorkers, Workers, skipping_a_bad_task
 from affray.encounter.encounter import Encounter, fights_of
-from affray.errors import AffrayError
 from affray.intervals import widest_margin
 
 POINT = 0.01  # of win chance
@@ -111,13 +109,13 @@ class Measurer:
         method = self.method._replace(fights=fights, jobs=1)
         under_way: dict[int, Callable[[], Measured]] = {}
         for index, plan in enumerate(encounters.plans):
-            with suppress(AffrayError):
+            with skipping_a_bad_task():
                 under_way[index] = self._workers.submit(
                     Task(encounters.build(plan), method, 0, inf)
                 )
         found: list[Measured | None] = [None] * len(encounters)
         for index, result in under_way.items():
-            with suppress(AffrayError):
+            with skipping_a_bad_task():
                 found[index] = result()
             self.progress.measured(doing, index + 1, len(encounters))
         return found
