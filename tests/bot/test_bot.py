@@ -14,6 +14,7 @@ import tomlkit
 import affray
 from affray.bot import limits
 from affray.bot.commands import make_bot
+from affray.bot.messages import Message
 from affray.cli.commands.discord import discord as run_the_bot
 from affray.referee.storage.database import Store
 from affray.web.store import ServerStore
@@ -282,6 +283,67 @@ async def test_a_failed_send_loses_no_move(room):
     for _ in range(3):
         await room.env.advance_time(2)
     assert room.all_said().count("A attacks B") == 1
+
+
+@in_discord
+async def test_news_that_fails_midway_is_not_told_twice_and_polling_goes_on(room):
+    await room.start(micle_tables())
+    arguments, failures = Message.arguments, [RuntimeError(), RuntimeError()]
+
+    def failing_at_the_status(message, picture):
+        if message.status and failures:
+            raise failures.pop()
+        return arguments(message, picture)
+
+    room.monkeypatch.setattr(Message, "arguments", failing_at_the_status)
+    await room.slash(room.master, "act", command="blast")
+    for _ in range(3):
+        await room.env.advance_time(2)
+    assert (room.all_said().count("A attacks B"), bool(room.last.embeds)) == (1, True)
+
+
+@in_discord
+async def test_a_command_that_fails_in_any_way_is_answered(room):
+    room.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
+    assert "could not be sent" in await room.slash(room.ann, "roll", dice="1d6")
+    room.monkeypatch.setattr("affray.api.roll", lambda dice: 1 / 0)
+    assert "That failed" in await room.slash(room.ann, "roll", dice="1d6")
+
+
+@in_discord
+async def test_a_fight_starts_only_where_the_bot_may_post_it(room):
+    await room.env.settle()
+    overwrites = {room.guild.default_role: discord.PermissionOverwrite(embed_links=False)}
+    room.channel = room.guild.create_text_channel("cellar", overwrites=overwrites)
+    await room.env.settle()
+    assert "Allow it Embed Links." in await room.slash(room.master, "start", encounter="micle")
+    tree = room.env.bot.tree
+    assert all(each.to_dict(tree)["integration_types"] == [0] for each in tree.get_commands())
+
+
+@in_discord
+async def test_whoever_manages_threads_can_close_a_fight_in_one(room):
+    role = room.guild.create_role("warden", permissions=discord.Permissions(manage_threads=True))
+    warden = room.guild.add_member(room.env.create_user("warden"), roles=[role])
+    await room.start(micle_tables())
+    assert "game master" in await room.slash(warden, "close")
+    channel = room.env.bot.get_channel(room.channel.id)
+    await channel.create_thread(name="back room", type=discord.ChannelType.public_thread)
+    (room.channel,) = room.channel.threads
+    await room.start(micle_tables())
+    await room.slash(warden, "close")
+    assert "is closed" in room.last.content
+
+
+@in_discord
+async def test_work_leaves_the_loops_own_threads_free_and_a_slow_completion_is_dropped(room):
+    release = threading.Event()
+    room.monkeypatch.setattr(limits, "FIRST_ANSWER", 1)
+    room.monkeypatch.setattr(room.env.bot.store, "rolls", lambda user: release.wait() and ["a"])
+    threading.Timer(0.1, release.set).start()
+    assert await room.ann.autocomplete(room.channel, "roll", "dice", "") == []
+    thread = await room.env.bot.in_turn(0, threading.current_thread)
+    assert not thread.name.startswith("asyncio")
 
 
 @in_discord

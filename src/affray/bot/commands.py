@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -26,7 +26,7 @@ from affray.referee.gm.commands import GM_COMMANDS
 from affray.referee.storage.database import Store
 from affray.reports.layout import percent
 from affray.reports.odds import verdict_on
-from affray.words import fold
+from affray.words import fold, listing
 
 Interaction = discord.Interaction[Bot]
 Choices = list[app_commands.Choice[str]]
@@ -53,23 +53,38 @@ def _matching(texts: Iterable[str], typed: str) -> Choices:
     return [app_commands.Choice(name=it, value=it) for it in found[: limits.CHOICES]]
 
 
-async def _offer(
-    interaction: Interaction, typed: str, texts: Callable[[Table, int], Iterable[str]]
-) -> Choices:
-    """Completions from a channel's fight. They cannot be put off, so a slow one gives none."""
-    bot, channel, user = interaction.client, interaction.channel_id or 0, interaction.user.id
-    finding = asyncio.ensure_future(
-        bot.at_table(channel, lambda it: _matching(texts(it, user), typed))
-    )
+async def _in_time(texts: Awaitable[Iterable[str]], typed: str) -> Choices:
+    """Completions cannot be put off, so any that are slow to find are not given."""
     with suppress(AffrayError, TimeoutError):
-        return await asyncio.wait_for(asyncio.shield(finding), limits.FIRST_ANSWER - 1)
+        found = await asyncio.wait_for(asyncio.shield(texts), limits.FIRST_ANSWER - 1)
+        return _matching(found, typed)
     return []
 
 
+async def _offer(
+    interaction: Interaction, typed: str, texts: Callable[[Table, int], Iterable[str]]
+) -> Choices:
+    """Completions from a channel's fight."""
+    bot, channel, user = interaction.client, interaction.channel_id or 0, interaction.user.id
+    return await _in_time(bot.at_table(channel, lambda it: list(texts(it, user))), typed)
+
+
 async def _encounters(interaction: Interaction, typed: str) -> Choices:
-    return _matching(
-        await asyncio.to_thread(starting.encounter_names, interaction.client.store), typed
-    )
+    bot = interaction.client
+    return await _in_time(bot.in_thread(starting.encounter_names, bot.store), typed)
+
+
+def _expect_to_be_heard(interaction: Interaction) -> None:
+    """Commands work even in a channel where the bot may not post, and a fight would be unseen."""
+    may = interaction.app_permissions
+    needed = {"View Channel": may.view_channel}
+    if isinstance(interaction.channel, discord.Thread):
+        needed["Send Messages in Threads"] = may.send_messages_in_threads
+    else:
+        needed["Send Messages"] = may.send_messages
+    needed |= {"Embed Links": may.embed_links, "Attach Files": may.attach_files}
+    if missing := [name for name, is_given in needed.items() if not is_given]:
+        raise AffrayError("the bot cannot post a fight here", f"Allow it {listing(missing)}.")
 
 
 @app_commands.command(description="Start a fight in this channel. You are its game master.")
@@ -100,6 +115,7 @@ async def start(
     async def work() -> list[Message]:
         if bool(encounter) == bool(file):
             raise AffrayError("that needs either an encounter or a file", "Give one.")
+        _expect_to_be_heard(interaction)
         if file and file.size > our_limits.FILE_BYTES:
             raise AffrayError(f"the file is past the limit of {our_limits.FILE_BYTES // 10**6} MB")
         data = await file.read() if file else b""
@@ -204,8 +220,8 @@ async def odds(interaction: Interaction) -> None:
 
     async def work() -> list[Message]:
         fight = await bot.at_table(channel, as_it_stands)  # so that the table need not wait
-        found = await asyncio.to_thread(
-            api.odds, fight, fights=_ODDS_FIGHTS, effort=_EFFORT, jobs=1
+        found = await bot.in_thread(
+            lambda: api.odds(fight, fights=_ODDS_FIGHTS, effort=_EFFORT, jobs=1)
         )
         chances = ", ".join(f"{side} {percent(share)}" for side, share in found.wins.items())
         return said(verdict_on(found), f"{chances}, to within {100 * found.error:.1f} points.")
@@ -214,8 +230,8 @@ async def odds(interaction: Interaction) -> None:
 
 
 async def _named_rolls(interaction: Interaction, typed: str) -> Choices:
-    rolls = await asyncio.to_thread(interaction.client.store.rolls, interaction.user.id)
-    return _matching(rolls, typed)
+    bot = interaction.client
+    return await _in_time(bot.in_thread(bot.store.rolls, interaction.user.id), typed)
 
 
 @app_commands.command(description="Roll dice, or one of your named rolls.")
@@ -239,14 +255,15 @@ async def roll(
         return said(f"{interaction.user.display_name} rolls{name}:", *str(rolled).splitlines())
 
     await interaction.client.answer(
-        interaction, lambda: asyncio.to_thread(throw), is_public=not secretly
+        interaction, lambda: interaction.client.in_thread(throw), is_public=not secretly
     )
 
 
 @app_commands.command(description="Free this channel of its fight, which stays saved.")
 async def close(interaction: Interaction) -> None:
     def leave(table: Table, user: int) -> list[Message]:
-        if not interaction.permissions.manage_channels:
+        may, is_a_thread = interaction.permissions, isinstance(interaction.channel, discord.Thread)
+        if not (may.manage_channels or (is_a_thread and may.manage_threads)):
             table.expect_master(user)
         table.store.unbind(table.binding.channel)
         return said("The fight in this channel is closed.")
