@@ -69,6 +69,20 @@ OPEN5E_2 = COMMON | {
     "actions": features(ACTIONS, action_type="ACTION")
     + features(LEGENDARY, action_type="LEGENDARY_ACTION"),
 }  # fmt: skip
+LINK = "https://example.invalid/v2/{}/{}/".format
+OPEN5E_2_WITH_LINKS = OPEN5E_2 | {
+    "resistances_and_immunities": None,
+    "size": LINK("sizes", "large"), "type": LINK("creaturetypes", "dragon"),
+    "damage_resistances": [LINK("damagetypes", it) for it in ("acid", "piercing", "slashing")],
+    "nonmagical_attack_resistance": True, "condition_immunities": [LINK("conditions", "prone")],
+    "actions": [
+        each | {"name": "Silt Breath", "uses_type": "RECHARGE_ON_ROLL", "uses_param": 5}
+        if "Breath" in each["name"]
+        else each
+        for each in features(ACTIONS, action_type=None, uses_type=None)
+    ] + features({"Swipe": "The mirewyrm makes one hook attack."},
+                 action_type="LEGENDARY_ACTION", legendary_cost=2),
+}  # fmt: skip
 
 
 def pasted(scores, field="{} {}", entry="{}. {}", heading="{}", width=1000):
@@ -128,6 +142,39 @@ def test_a_record_becomes_a_sheet():
 @pytest.mark.parametrize("layout", FORMATS)
 def test_every_format_gives_the_same_sheet(layout):
     assert sheet_in(FORMATS[layout]) == sheet_in(FORMATS["5e-database"])
+
+
+def test_an_earlier_record_of_open5e_2_lacks_only_the_silver():
+    sheet = sheet_in(json.dumps(OPEN5E_2_WITH_LINKS))
+    assert sheet | {"harmed_by": "silver"} == sheet_in(FORMATS["5e-database"])
+
+
+@pytest.mark.parametrize(
+    ("given", "keys"),
+    [
+        ({"armor_class": [{"value": 12}]}, {"armor_class": 12}),
+        ({"size": "Medium or small"}, {"size": "medium"}),
+        ({"skills": "Athletics +5, Sleight of Hand +1"}, {"athletics": 5}),
+        ({"initiative_bonus": 7}, {"initiative": 7}),
+        ({"challenge_rating": 0, "xp": 0}, {"xp": 0}),
+        ({"experience_points": 1200}, {"xp": 1200}),
+    ],
+)
+def test_other_ways_that_records_give_a_figure(given, keys):
+    assert sheet_in(json.dumps(DATABASE | given)).items() >= keys.items()
+
+
+@pytest.mark.parametrize("gap", [" ", "\n"])
+def test_a_pasted_block_of_2024_keeps_its_initiative_and_saves(gap):
+    scores = "Str 17 +3 +3 Dex 9 -1 +2 Con 14 +2 +4\nInt 4 -3 -3 Wis 12 +1 +1 Cha 6 -2 -2"
+    sheet = sheet_in(pasted(scores).replace(" (natural armor)", f"{gap}Initiative +7 (17)"))
+    assert (sheet["initiative"], sheet["dexterity"], sheet["dexterity_save"]) == (7, 9, 2)
+
+
+def test_an_action_that_is_at_will_has_no_limit():
+    actions = features({"Hook.": ACTIONS["Hook"]}, usage={"type": "at will"})
+    (hook,) = sheet_in(json.dumps(DATABASE | {"actions": actions}))["attacks"]
+    assert (hook["name"], "uses" in hook) == ("Hook", False)
 
 
 def with_action(text, name="Hook"):

@@ -6,7 +6,14 @@ from itertools import pairwise
 from textwrap import shorten
 
 from affray.engine import AffrayError
-from affray.systems.srd5.importer.stat_block import ABILITIES, SIZES, Feature, StatBlock, speeds_in
+from affray.systems.srd5.importer.stat_block import (
+    ABILITIES,
+    SIZES,
+    Feature,
+    StatBlock,
+    bonuses_in,
+    speeds_in,
+)
 from affray.words import fold, plain
 
 _SIZE_LINE = re.compile(rf"(?i)({'|'.join(SIZES)})(?: or \w+)? ([a-z][\w ()/-]*)(,[^.]*)?")
@@ -67,8 +74,11 @@ def block_of_lines(lines: list[str]) -> StatBlock:
 
     health = found("hit_points", r"(\d[\d,]*)(?: \(([^()]*)\))?")
     challenge = re.match(r"\d+(/[1-9])?", fields.get("challenge", ""))
-    listed = f"{fields.get('saving_throws', '')}, {fields.get('skills', '')}".lower()
-    bonuses = re.findall(r"([a-z]+) ([+-]) ?(\d+)", listed)
+    # The layout of 2024 gives initiative beside the armour class, and a save after each modifier.
+    initiative = re.search(r"[+-]\d+", fields.get("initiative", "")) or re.search(
+        r"(?i)(?<=initiative )[+-]\d+", fields.get("armor_class", "")
+    )
+    saves = re.findall(r"\d [+-]\d+ ([+-]\d+)", fields.get("str", ""))
     block = StatBlock(
         size=size[1],
         type=size[2],
@@ -78,7 +88,7 @@ def block_of_lines(lines: list[str]) -> StatBlock:
         hit_dice=health[2] or "",
         speeds=speeds_in(found("speed", r".*\d.*")[0]),
         scores=_scores(fields.get("str", "")),
-        bonuses={name[:3] if name in ABILITIES else name: int(s + n) for name, s, n in bonuses},
+        bonuses=bonuses_in(f"{fields.get('saving_throws', '')}, {fields.get('skills', '')}"),
         challenge=float(Fraction(challenge[0] if challenge else 0)),
         defences={
             name.replace("_", " ").title(): text
@@ -86,6 +96,9 @@ def block_of_lines(lines: list[str]) -> StatBlock:
             if name.startswith(("damage", "condition"))
         },
     )
+    block.initiative = int(initiative[0]) if initiative else None
+    if len(saves) == len(ABILITIES):
+        block.bonuses |= {name[:3]: int(it) for name, it in zip(ABILITIES, saves, strict=True)}
     _add_features(block, rest)
     return block
 

@@ -59,13 +59,15 @@ def sheet_of(block: StatBlock) -> Sheet:
 
 
 def _figures(block: StatBlock) -> Sheet:
-    size = fold(block.size).strip(".")
+    size = fold(block.size.lower().partition(" or ")[0]).strip(".")
     if size not in SIZES:
         raise AffrayError(f"{quoted(block.size)} is no size", f"Use {listing(SIZES, 'or')}.")
     kind = next((each for each in _KINDS if each in block.type.lower()), "monstrosity")
     xp = _XP_BELOW_ONE.get(block.challenge) or _XP[min(max(1, int(block.challenge)), len(_XP)) - 1]
     speed = max(block.speeds.get("walk", 0), block.speeds.get("fly", 0))
-    sheet = {"size": size, "kind": kind, "xp": xp}
+    sheet = {"size": size, "kind": kind, "xp": xp if block.xp is None else block.xp}
+    if block.initiative not in (None, (block.scores["dexterity"] - 10) // 2):
+        sheet["initiative"] = block.initiative
     sheet |= {"cells": cells} if (cells := SIZES.index(size) - 1) > 1 else {}
     sheet |= {"armor_class": block.armor_class, "health": block.health}
     sheet |= {"speed": speed or max(block.speeds.values(), default=0), **block.scores}

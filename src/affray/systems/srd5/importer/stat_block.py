@@ -63,6 +63,14 @@ class StatBlock:
     reactions: list[Feature] = field(default_factory=list)
     legendary_actions: list[Feature] = field(default_factory=list)
     legendary_text: str = ""  # which says how many it can take
+    initiative: int | None = None  # if it is stated
+    xp: int | None = None
+
+
+def bonuses_in(text: str) -> dict[str, int]:
+    """The bonuses in a text such as `Con +4, Stealth +6`, as a `StatBlock` names them."""
+    found = re.findall(r"([a-z]+) ([+-]) ?(\d+)", text.lower())
+    return {name[:3] if name in ABILITIES else name: int(sign + n) for name, sign, n in found}
 
 
 def speeds_in(text: str) -> dict[str, int]:
