@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from affray.dice.parser import read_expression
-from affray.dice.roller import Roller
-from affray.dice.sheet_dice import Dice
+from affray.dice.named_dice import NamedDice
 from affray.dice.sources import DiceSource
 from affray.dice.typed_faces import faces_on
 
@@ -16,22 +14,13 @@ class _EnoughError(Exception):
     pass
 
 
-class _Rehearsal(DiceSource):
+class _Rehearsal(NamedDice):
     """Gives the faces that have fallen, and then always one at the same height on its die."""
 
     def __init__(self, fallen: Sequence[int], height: float) -> None:
         self._fallen, self._height, self.asked = list(fallen), height, list[str]()
 
-    def face(self, sides: int) -> int:
-        return self._next(f"d{sides}")
-
-    def fudge(self) -> int:
-        return self._next("dF")
-
-    def by_notation(self, dice: Dice) -> int:
-        return Roller(self).roll(read_expression(dice.notation))[0]
-
-    def _next(self, die: str) -> int:
+    def face_of(self, die: str) -> int:
         if self._fallen:
             return self._fallen.pop(0)
         if len(self.asked) == _MOST_ASKED:

@@ -10,8 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from affray.dice.missing_faces import dice_still_needed
-from affray.dice.parser import read_expression
-from affray.dice.roller import Roller
+from affray.dice.named_dice import NamedDice
 from affray.dice.sheet_dice import Dice
 from affray.dice.sources import DiceSource, Scoring
 from affray.dice.throw_shape import ThrowShape, notation_of
@@ -93,7 +92,7 @@ def _twice(advantage: int) -> str:
 
 
 @dataclass(slots=True)
-class RecordedDice(DiceSource):
+class RecordedDice(NamedDice):
     """The source for a narrated fight, which keeps a record of every roll.
 
     It uses typed faces first, then `kept` ones, and then the secret's, of which none gives away the
@@ -138,15 +137,6 @@ class RecordedDice(DiceSource):
         """Return the rolls made since the last call, and forget them."""
         rolls, self.rolls, self._applied = self.rolls, [], []
         return rolls
-
-    def face(self, sides: int) -> int:
-        return self._face_of(f"d{sides}")
-
-    def fudge(self) -> int:
-        return self._face_of("dF")
-
-    def by_notation(self, dice: Dice) -> int:
-        return Roller(self).roll(read_expression(dice.notation))[0]
 
     def lot(self, count: int) -> int:
         return self._untyped(LOT, 0, f"d{count}") - 1
@@ -226,7 +216,7 @@ class RecordedDice(DiceSource):
         forcing = [n.amount for n in _matching(self._applied, self._label, self.roller) if n.forces]
         return forcing[-1] if forcing else None
 
-    def _face_of(self, die: str) -> int:
+    def face_of(self, die: str) -> int:
         if self.roller in self._untyped_rollers:
             return self._untyped(self._label, self.roller, die)
         roll = f"the {self._label}".removesuffix(" roll") + " roll"
