@@ -163,7 +163,10 @@ def _listed_for(
             key for key in keys for it in members[:1] if it.table.get(key) != entry.table[key]
         ]:
             said = listing(f"`{key}`" for key in sorted(unused))
-            notify(f"{entry.place(())} is one of the party, whose own sheet is used for {said}.")
+            notify(
+                f"{entry.place(())} keeps the party's sheet, so this fight ignores {said}. "
+                "At the table, `gm set` changes a sheet between fights."
+            )
     if not own:
         with top.checking():
             raise AffrayError("this stage has nobody but the party", "Add some enemies.")

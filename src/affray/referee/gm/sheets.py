@@ -1,5 +1,6 @@
 """Changing sheets or settings in the middle of a fight, with all the checks that a file gets."""
 
+from collections.abc import Collection
 from typing import Any
 
 from affray.encounter.encounter import opening_of
@@ -13,11 +14,11 @@ from affray.engine.state import AnyFight
 from affray.errors import IllegalCommandError, InvalidCommandError
 from affray.referee.gm.ruling import StatLacking
 from affray.referee.live_fight import LiveFight, rebuild_encounter
-from affray.referee.storage.snapshots import restore, snapshot
+from affray.referee.storage.snapshots import Snapshot, restore, snapshot
 from affray.words import fold, look_alike, quoted
 
 # The rules adjust health and pools to a new maximum, and nobody goes back to where they started.
-_NOT_MERGED = ("health", "max_health", "pools", "position")
+_KEPT_BY_A_FIGHTER = ("health", "max_health", "pools", "position")
 
 
 def apply_tables(live: LiveFight, tables: Tables) -> None:
@@ -27,7 +28,7 @@ def apply_tables(live: LiveFight, tables: Tables) -> None:
     fight = opening_of(new, dice)
     for before, after in zip(live.fight.fighters, fight.fighters, strict=False):
         _refuse_lost_items(fight, before, after)
-    restore(fight, _merged(snapshot(live.fight), snapshot(opening_of(old, dice)), snapshot(fight)))
+    restore(fight, _carried(snapshot(live.fight), snapshot(opening_of(old, dice)), snapshot(fight)))
     fight.log = live.fight.log
     for stat in sorted({*lacking_stats(new)} - {*lacking_stats(old)}):
         fight.note(StatLacking(stat, hidden=True))
@@ -58,16 +59,23 @@ def refuse_misspelt_side(live: LiveFight, side: str, how: str) -> None:
             raise InvalidCommandError(f"there is no side called {quoted(side)}", fix)
 
 
-def _merged(now: Any, old_opening: Any, new_opening: Any) -> Any:
-    """The snapshot `now`, but with the new opening's value wherever the two openings differ."""
+def _carried(now: Snapshot, old_opening: Snapshot, new_opening: Snapshot) -> Snapshot:
+    """The snapshot `now`, with what the new sheets and settings change."""
+    alike = zip(now["fighters"], old_opening["fighters"], new_opening["fighters"], strict=False)
+    fighters = [_merged(*each, kept=_KEPT_BY_A_FIGHTER) for each in alike]
+    return {**_merged(now, old_opening, new_opening, kept=["fighters"]), "fighters": fighters}
+
+
+def _merged(now: Any, old_opening: Any, new_opening: Any, kept: Collection[str] = ()) -> Any:
+    """`now`, but with the new opening's value wherever the two openings differ.
+
+    The keys in `kept` stay as they are at the top only, as a stat may have the same name.
+    """
     if not isinstance(now, dict):
         return now if old_opening == new_opening else new_opening
     merged = dict(now)
-    for name in now.keys() & new_opening.keys() - {*_NOT_MERGED, "fighters"}:
+    for name in now.keys() & new_opening.keys() - {*kept}:
         merged[name] = _merged(now[name], old_opening[name], new_opening[name])
-    if "fighters" in now:
-        alike = now["fighters"], old_opening["fighters"], new_opening["fighters"]
-        merged["fighters"] = list(map(_merged, *alike))
     return merged
 
 
