@@ -60,13 +60,27 @@ def quoted(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A question that names the closest known word, or "" if none is close.
+
+    It names all that are as close and differ from it only by a number, as a group's names do.
+    """
+    by_form, form = {fold(word): word for word in known}, fold(typed)
+    if not (close := get_close_matches(form, by_form, n=1, cutoff=0.66)):
+        return ""
+
+    def likeness(other: str) -> tuple[str, float]:
+        return re.sub(r"[0-9]+", "", other), SequenceMatcher(None, other, form).ratio()
+
+    best = likeness(close[0])
+    meant = (f"'{word}'" for other, word in by_form.items() if likeness(other) == best)
+    return f"Did you mean {listing(meant, 'or', most=5)}?"
+
+
 def suggest(typed: str, known: Iterable[str]) -> str:
     """The likely fix for a word that is not among the known ones."""
-    by_form = {fold(word): word for word in known}
-    close = get_close_matches(fold(typed), by_form, n=1, cutoff=0.66)
-    if close:
-        return f"Did you mean '{by_form[close[0]]}'?"
-    return f"Choose from {listing(by_form.values(), 'or')}." if by_form else ""
+    words = {fold(word): word for word in known}.values()
+    return did_you_mean(typed, words) or (f"Choose from {listing(words, 'or')}." if words else "")
 
 
 def look_alike(one: str, other: str) -> bool:

@@ -1,9 +1,10 @@
 """Commands as text: parsing what a player types, and writing an action back as a command."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import takewhile
 from typing import NamedTuple, TypeVar
 
 from affray import limits
@@ -20,6 +21,7 @@ T = TypeVar("T")
 PICKS = {str(pick): pick for pick in Pick if pick != Pick.USUAL}
 PICKS |= {"me": Pick.SELF, "myself": Pick.SELF, "most_dangerous": Pick.DANGEROUS}
 _SMALL_WORDS = ("a", "against", "an", "and", "at", "on", "the", "with")
+_LIKE_A_CELL = re.compile(r"[A-Za-z]{1,2}[0-9]+")
 _WAYS = {"toward": Way.TOWARD, "towards": Way.TOWARD, "away": Way.AWAY, "away from": Way.AWAY}
 
 
@@ -73,12 +75,17 @@ def label_of(fight: AnyFight, me: Fighter, action: Action, public: bool = False)
 
 
 def parse_command(
-    fight: AnyFight, me: Fighter, text: str, unseen: Collection[int] = ()
+    fight: AnyFight,
+    me: Fighter,
+    text: str,
+    unseen: Collection[int] = (),
+    advise: Callable[[str], str] | None = None,
 ) -> ParsedCommand:
     """Parse a command of this fighter's, without judging whether it is legal now.
 
     Any word may be cut short, but a whole one matches better. The `unseen` fighters cannot be
     named, and no message names them. Raises InvalidCommandError or AmbiguousCommandError.
+    `advise(word)` gives the fix for an unknown first word, in place of the game's list of words.
     """
     if len(text) > limits.COMMAND_LENGTH:
         raise InvalidCommandError(
@@ -88,7 +95,7 @@ def parse_command(
     parser = _CommandParser(fight, me, names, text.split())
     readings = list(parser.readings())
     if not readings:
-        raise parser.error()
+        raise parser.error(advise)
     closest, spell = min(each.fits for each in readings), partial(format_command, fight, me)
     orders = list(dict.fromkeys(each.order for each in readings if each.fits == closest))
     if len(orders) > 1:
@@ -146,6 +153,7 @@ class _Miss(NamedTuple):
     problem: str
     known: Sequence[str]  # the names that would have fitted
     command: Command | None
+    advice: str = ""  # in place of a suggestion from the known names
 
 
 @dataclass
@@ -167,26 +175,35 @@ class _CommandParser:
                 start = _Reading(ParsedCommand(Action(command.verb)), at, (fit,))
                 yield from self._rest(command, command.parts, start)
 
-    def error(self) -> InvalidCommandError:
+    def error(self, advise: Callable[[str], str] | None) -> InvalidCommandError:
         """The error that says why the reading that got furthest failed."""
         furthest = [miss for miss in self.misses if miss.at == max(m.at for m in self.misses)]
         miss = furthest[0]
         rest = " ".join(self.words[miss.at :])
         if miss.command is None:
             word = self.words[0] if self.words else ""
-            fix = self._other_command(0) or suggest(word, miss.known)
+            fix = self._other_command(0) or (advise(word) if advise else suggest(word, miss.known))
             return InvalidCommandError(f"{miss.problem} {quoted(word)}", fix)
         usage = f"Write: {miss.command.usage}"
         known = [name for each in furthest for name in each.known]
         if not rest:
             options = f"Choose from {listing(known, 'or')}. " if known else ""
             return InvalidCommandError(f"'{' '.join(self.words)}' is not complete", options + usage)
-        fix = f"{suggest(rest, known)} {usage}".strip()
+        if miss.known:
+            rest = self._name_from(miss.at, miss.command)
+        fix = f"{miss.advice or suggest(rest, known)} {usage}".strip()
         if miss.at == 1:
             fix = self._other_command(1) or fix
-        if "rolled" in fold(rest):
+        if "rolled" in fold(" ".join(self.words[miss.at :])):
             fix = "Faces that were rolled by hand go apart from the command, as with --dice."
         return InvalidCommandError(f"{miss.problem} {quoted(rest)}", fix)
+
+    def _name_from(self, at: int, command: Command) -> str:
+        """The words from `at`, up to any that starts another part of the command."""
+        parts = command.parts
+        starts = {"with" if isinstance(it, With) else getattr(it, "word", "") for it in parts}
+        more = takewhile(lambda word: fold(word) not in starts, self.words[at + 1 :])
+        return " ".join([self.words[at], *more])
 
     def _other_command(self, at: int) -> str:
         """Suggest another command that takes what the words from `at` name, or return ""."""
@@ -242,14 +259,20 @@ class _CommandParser:
                 for way, at, fit in expect("a move goes toward or away, not", _WAYS):
                     yield now.filled(at, fit, way=way)
                     if way == Way.TOWARD and fold(self.words[at - 1]) != "to":
-                        yield from self._cells(now, [at], -1)
+                        yield from self._cells(command, now, [at], -1)
                 is_to = fold("".join(self.words[now.at : now.at + 1])) == "to"
-                yield from self._cells(now, [now.at + is_to], 1)
+                yield from self._cells(command, now, [now.at + is_to], 1)
             case Target():
+                if cell_of(now.order.action.way):  # so no fighter was meant by what is left
+                    self.misses.append(
+                        _Miss(now.at, f"'{command.word}' has no use for", [], command)
+                    )
                 for target, at, fit in expect("there is no fighter called", self.fighters):
                     yield now.filled(at, fit, target=target)
                 yield from self._picks(now)
-                yield from self._cells(now, self._starts(now.at) if part.or_cell else (), 1)
+                yield from self._cells(
+                    command, now, self._starts(now.at) if part.or_cell else (), 1
+                )
             case Amount():
                 yield from self._amounts(command, part, now)
             case With() if fold("".join(self.words[now.at : now.at + 1])) == "with":
@@ -263,15 +286,26 @@ class _CommandParser:
         """Whether a fighter is named here, which beats reading `7` as a distance."""
         return any(fit == _WHOLE for _, _, fit in self._names(self.fighters, at))
 
-    def _cells(self, now: _Reading, starts: Iterable[int], sign: int) -> Iterator[_Reading]:
+    def _cells(
+        self, command: Command, now: _Reading, starts: Iterable[int], sign: int
+    ) -> Iterator[_Reading]:
         """Yield a reading for each of these words that is a cell.
 
         If a fighter has that name too, it takes `to` or `at` to mean the cell.
         """
-        for at in starts if self.fight.ground.is_a_map else ():
-            cell = cell_named("".join(self.words[at : at + 1]))
-            if cell and (fold(self.words[at - 1]) in ("to", "at") or not self._is_name(at)):
+        is_a_map = self.fight.ground.is_a_map
+        for at in starts:
+            word = "".join(self.words[at : at + 1])
+            is_meant = fold(self.words[at - 1]) in ("to", "at")
+            if not (_LIKE_A_CELL.fullmatch(word) and (is_meant or not self._is_name(at))):
+                continue
+            if is_a_map and (cell := cell_named(word)):
                 yield now.filled(at + 1, _WHOLE, way=sign * cell)
+            elif is_a_map:
+                advice = "Columns count from A, and rows from 1."
+                self.misses.insert(0, _Miss(at, "the map has no cell", [], command, advice))
+            elif is_meant:
+                self.misses.insert(0, _Miss(at, "this fight has no map, so no cell", [], command))
 
     def _picks(self, now: _Reading) -> Iterator[_Reading]:
         """Yield readings in which a word such as `nearest` stands for the target."""

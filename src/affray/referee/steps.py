@@ -30,7 +30,7 @@ from affray.referee.names import find_fighter
 from affray.referee.narration import dice_of, unnamed
 from affray.referee.storage.log import LOG_COMMAND_KINDS
 from affray.referee.tactics import by_tactics
-from affray.words import fold, listing, plural, quoted
+from affray.words import did_you_mean, fold, listing, plural, quoted
 
 AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
 
@@ -253,16 +253,24 @@ class PostRunner:
                 cause = f"{me.name} has {plural(len(listed), 'choice')}, and no choice {command}"
                 raise InvalidCommandError(cause, "Give a number from the list.")
             command = listed[int(command) - 1]
-        order = parse_command(fight, me, command, self._unseen)
+        order = parse_command(fight, me, command, self._unseen, self._advice_for)
         if self.own is not None:
             _refuse_gm_parts(fight, order.action)
         action = self._aimed(me, order)
         if reason := refusal(fight, me, action):
-            legal = listing(spelt_choices(fight, self._unseen), "or")
-            raise IllegalCommandError(reason, f"{me.name} can {legal}.")
+            raise IllegalCommandError(reason, self._what_is_legal())
         command = format_command(fight, me, action)
         self.live.act(action)
         return command
+
+    def _what_is_legal(self) -> str:
+        fight = self.live.fight
+        return f"{chooser(fight).name} can {listing(spelt_choices(fight, self._unseen), 'or')}."
+
+    def _advice_for(self, word: str) -> str:
+        """What to try in place of an unknown word. Most of a big game's words would be refused."""
+        legal = (each.partition(" ")[0] for each in spelt_choices(self.live.fight, self._unseen))
+        return did_you_mean(word, legal) or self._what_is_legal()
 
     def _play_by_tactics(self, me: Fighter, once: bool) -> None:
         live, fight = self.live, self.live.fight

@@ -170,7 +170,8 @@ def _commands(compiled: CompiledGame) -> tuple[Command, ...]:
         parts: list[Part] = [Target(or_cell=has_area)] if procedure.aim != Aim.NONE else []
         if procedure.items != NONE:
             items = partial(_item_names, procedure.items)
-            parts.append(Item("NAME", f"item of {keys.items}", items, optional=True, word="with"))
+            noun = str(keys.items).replace("_", " ")
+            parts.append(Item("NAME", noun, items, optional=True, word="with"))
         if is_an_action or procedure.is_asked:
             help = keys.help or ("An action." if is_an_action else "A reaction.")
             word = name.replace("_", "-")
