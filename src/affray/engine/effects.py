@@ -267,7 +267,7 @@ def effects_at_turn_end(fight: AnyFight, me: Fighter) -> None:
             if effect.tick < 0:
                 _take_tick_damage(fight, me, effect, fight.fighters[timed.source])
             elif effect.tick > 0:
-                heal(fight, me, effect.tick, Because(effect.name))
+                heal(fight, me, effect.tick, Because(effect.name), fight.fighters[timed.source])
         spent = timed.watched == me.id and timed.clock == Clock.TURNS and timed.left <= 0
         if spent and not fight.over:
             end_effect(fight, index)

@@ -111,15 +111,17 @@ def hurt(fight: AnyFight, me: Fighter, amount: int, source: Fighter, cause: Even
         fall(fight, me, amount - lost)
 
 
-def heal(fight: AnyFight, me: Fighter, amount: int, cause: Event) -> None:
-    """Give health back, up to the maximum. The sentence of `cause` explains it.
+def heal(
+    fight: AnyFight, me: Fighter, amount: int, cause: Event, source: Fighter | None = None
+) -> None:
+    """Give health back, up to the maximum. `cause` explains it, and `source` is the healer, if any.
 
     A negative amount counts as 0. A fighter who is down gets up. Does nothing for one who is out.
     """
     if me.takes_part:
         amount = max(0, amount)
         after = min(me.health + amount, me.max_health)
-        fight.note(Healed(me, amount, cause, me.health, after))
+        fight.note(Healed(me, amount, cause, me.health, after, source.id if source else NOBODY))
         me.health = after
         if me.is_down and after:
             rise(fight, me)

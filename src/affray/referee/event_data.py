@@ -19,7 +19,7 @@ def fields_of(event: Event) -> dict[str, Any]:
 
 
 def _plain(value: object) -> Any:
-    if isinstance(value, Withheld) or value is None:
+    if isinstance(value, Withheld) or value is None or value == "":
         return None
     if isinstance(value, Enum):
         return value.name.lower()

@@ -95,7 +95,7 @@ def lapse(fight: Fight, entry: Entry) -> None:
 def _fall_on(fight: Fight, me: Fighter, casting: Casting, target: Fighter) -> None:
     rules = fight.rules
     if casting.heals:
-        heal(fight, target, casting.heal.value(me.stats), Because(casting.name))
+        heal(fight, target, casting.heal.value(me.stats), Because(casting.name), me)
     if casting.hurts:
         wound(fight, me, target, casting.name, casting.damage.value(me.stats))
     if not target.standing:

@@ -280,5 +280,5 @@ def _set_off(fight: Fight, me: Fighter, power: Power, target: Fighter, landed: b
         hurt(fight, target, roll - absorbed, me, PowerRoll(target, power.name, roll, absorbed))
     if power.heals:
         roll = fight.roll_dice(power.heal, Roll.HEALING, me)
-        heal(fight, target, roll, Because(power.name))
+        heal(fight, target, roll, Because(power.name), me)
     bestow(fight, power.effect, me, target, landed)

@@ -52,6 +52,6 @@ def _support(fight: Fight, me: Fighter, technique: Technique, ids: list[int]) ->
     amount, effect = technique.heal.value(me.stats), technique.effect
     for id in ids:
         if technique.heals:
-            heal(fight, fight.fighters[id], amount, Because(technique.name))
+            heal(fight, fight.fighters[id], amount, Because(technique.name), me)
         if effect is not None and effect.on != Bearer.SELF:
             bestow(fight, effect, me, fight.fighters[id], lands=True)

@@ -272,5 +272,5 @@ def land_helpful(fight: Fight, blow: Blow) -> None:
     spell = me.sheet.spells[blow.spell]
     if spell.heals:
         roll = fight.roll_dice(spell.heal, Roll.HEALING, me)
-        heal(fight, target, _offence(fight, me, blow, roll, "healing"), Because(spell.name))
+        heal(fight, target, _offence(fight, me, blow, roll, "healing"), Because(spell.name), me)
     bestow(fight, spell.effect, me, target, lands=True)

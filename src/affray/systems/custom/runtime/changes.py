@@ -19,7 +19,7 @@ def change(reader: Reader, who: Fighter, step: Step) -> None:
         case StepKind.HEAL if (
             amount > 0 and who.health < who.max_health
         ) or fight.rules.book.has_dice[step.formula]:
-            heal(fight, who, amount, Filled(reader, step.formula))
+            heal(fight, who, amount, Filled(reader, step.formula), reader.me)
         case StepKind.SET if step.which == NONE:
             _set_health(reader, who, amount, step.formula)
         case StepKind.GAIN | StepKind.SET:
@@ -39,7 +39,7 @@ def change(reader: Reader, who: Fighter, step: Step) -> None:
 def _set_health(reader: Reader, who: Fighter, health: int, formula: int) -> None:
     fight = reader.fight
     if health > who.health:
-        heal(fight, who, health - who.health, SetTo(reader, formula))
+        heal(fight, who, health - who.health, SetTo(reader, formula), reader.me)
     elif health < who.health or fight.rules.book.has_dice[formula]:
         hurt(fight, who, who.health - max(0, health), reader.me, SetTo(reader, formula))
 
@@ -48,8 +48,10 @@ def _change_pool(reader: Reader, who: Fighter, amount: int, step: Step) -> None:
     fight, pool = reader.fight, who.pools[step.which]
     after = max(0, min(amount if step.kind == StepKind.SET else pool.left + amount, pool.size))
     if step.kind == StepKind.SET:
-        fight.note(PoolSet(who, Filled(reader, step.formula), pool.left, after, fight, step.which))
+        fight.note(
+            PoolSet(who, Filled(reader, step.formula), pool.left, after, fight, step, amount)
+        )
     elif amount or fight.rules.book.has_dice[step.formula]:
-        fight.note(Gained(who, Filled(reader, step.formula), pool.left, after, fight, step.which))
+        fight.note(Gained(who, Filled(reader, step.formula), pool.left, after, fight, step, amount))
     pool.left = after
     share(fight, who, step.which)

@@ -200,7 +200,7 @@ def tick(fight: Fight, me: Fighter) -> None:
                 cause = Ticked(reader, ticking.formula)
                 unload_values(fight)
                 if amount > 0:
-                    heal(fight, me, amount, cause)
+                    heal(fight, me, amount, cause, fight.fighters[timed.source])
                 else:
                     hurt(fight, me, -amount, fight.fighters[timed.source], cause)
 

@@ -2,11 +2,11 @@
 
 from dataclasses import InitVar, field
 
-from affray.engine import Event, Own, cell_of
-from affray.engine.events import Facts
+from affray.engine import NOBODY, Action, Event, Own, cell_of
+from affray.engine.events import Facts, Withheld
 from affray.engine.health import Paid
 from affray.engine.space.cells import cell_name
-from affray.systems.custom.language.book import NONE, Slot
+from affray.systems.custom.language.book import NONE, Slot, Step
 from affray.systems.custom.language.declaration import Refill
 from affray.systems.custom.runtime.formula_events import (
     Changed,
@@ -23,21 +23,21 @@ class Used(Event):
     """A fighter uses an action."""
 
     who: Fighter
-    target: Fighter
+    target: Fighter | None  # None if it is aimed at a cell, or at nobody
     name: str
     item: str
-    way: InitVar[int]
+    action: InitVar[Action]
     at: str | None = field(init=False, default=None)  # the cell that it is aimed at
 
-    def __post_init__(self, way: int) -> None:
-        self.at = cell_name(way) if cell_of(way) else None
+    def __post_init__(self, action: Action) -> None:
+        self.at = cell_name(action.way) if cell_of(action.way) else None
+        if self.at or action.target == NOBODY:
+            self.target = None
 
     def sentence(self) -> str:
-        on = (
-            f" at {self.at}"
-            if self.at
-            else f" on {self.target.name}" * (self.target is not self.who)
-        )
+        on = f" at {self.at}" if self.at else ""
+        if self.target and self.target is not self.who:
+            on = f" on {self.target.name}"
         return f"{self.who.name} uses {self.name}{on}{_with(self.item)}."
 
 
@@ -166,18 +166,22 @@ class Absorbed(Event):
 
 
 class Gained(Event):
-    """A pool gains or loses."""
+    """A pool gains, or with an amount below 0 loses."""
 
     who: Fighter
     working: Filled
     before: Own
     after: Own
     fight: InitVar[Fight]
-    index: InitVar[int]
+    step: InitVar[Step]
+    asked: InitVar[int]  # what the step's formula came to
+    pool: str = field(init=False, default="")
     has_no_size: bool = field(init=False, default=False)  # for anyone, which must be a mistake
 
-    def __post_init__(self, fight: Fight, index: int) -> None:
-        self.has_no_size = not any(me.pools[index].size for me in fight.fighters)
+    def __post_init__(self, fight: Fight, step: Step, asked: int) -> None:
+        index = step.which
+        self.pool = self.who.pools[index].name
+        self.has_no_size = asked != 0 and not any(me.pools[index].size for me in fight.fighters)
         refills = fight.rules.book.pools[index].refill != Refill.NEVER
         is_news = (self.before != self.after and not refills) or self.has_no_size
         self.is_detail = not (is_news or self.working.rolls)
@@ -188,8 +192,9 @@ class Gained(Event):
         return f"{self.who.name}'s {what}: {self.before} → {self.after}{why}."
 
     def facts(self) -> Facts:
-        data = {"pool": self.working.title, "before": self.before, "after": self.after}
-        return Facts(NONE, self.who.id, None, data)
+        data = {"pool": self.pool, "before": self.before, "after": self.after}
+        change = None if isinstance(self.before, Withheld) else self.after - self.before
+        return Facts(NONE, self.who.id, change, data)
 
     def _change(self) -> str:
         return f"{self.working.title} changes by {self.working.sentence()}"

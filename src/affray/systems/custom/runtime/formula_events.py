@@ -112,6 +112,7 @@ class OutcomeChosen(Filled):
     """
 
     roll: "Worked | None" = field(init=False, default=None)
+    roll_name: str = field(init=False, default="")  # of the deciding roll, wherever that was told
 
     @property
     def kind(self) -> str:
@@ -129,8 +130,8 @@ class OutcomeChosen(Filled):
             reason = [*writer.total(saying.table), Piece(f", on {saying.row}" * bool(saying.row))]
         else:
             reason = [] if decider == NONE else writer.reason(decider)
-        last = last_told(writer.reader.fight)
-        if type(last) is Worked and reason and reason[0].roll == last.working.title:
+        last, self.roll_name = last_told(writer.reader.fight), reason[0].roll if reason else ""
+        if type(last) is Worked and reason and self.roll_name == last.working.title:
             if not self.is_detail:
                 self.roll, reason = last, reason[1:]
                 untell(writer.reader.fight, last)
@@ -153,9 +154,10 @@ class OutcomeChosen(Filled):
         return super().revealed_fighters() | (self.roll.revealed_fighters() if self.roll else set())
 
     def facts(self) -> Facts:
-        rolled = self.roll.facts() if self.roll else Facts(NONE, NONE, None, {"name": ""})
-        data = {"name": self.title, "roll": rolled.data["name"]}
-        return Facts(self.fighters[0].id, self.fighters[1].id, rolled.amount, data)
+        amount = self.pieces[0].number if self.pieces else None
+        amount = self.roll.facts().amount if self.roll else amount
+        data = {"name": self.title, "roll": self.roll_name}
+        return Facts(self.fighters[0].id, self.fighters[1].id, amount, data)
 
 
 class Worked(Event):

@@ -234,7 +234,7 @@ def _start_action(fight: Fight, me: Fighter, action: Action) -> None:
     target = me if action.target == NOBODY else fight.fighters[action.target]
     item = 0 if procedure.items == NONE else _with_an_item(fight, me, action).item
     reader = reading(fight, me, target, item)
-    fight.note(Used(me, target, procedure.name, item_name(reader, procedure), action.way))
+    fight.note(Used(me, target, procedure.name, item_name(reader, procedure), action))
     fight.delay += amount_or(reader, procedure.delay, 0)
     fight.spent += max(0, amount_or(reader, procedure.cost, 0))
     pay_for(reader, which)

@@ -38,6 +38,7 @@ class Piece(NamedTuple):
     owners: frozenset[int] = frozenset()
     veiled: str = "?"
     roll: str = ""  # the named roll whose result it is, if it is one
+    number: int | None = None  # that result, unless it is a word
 
 
 Pieces = list[Piece]
@@ -148,7 +149,8 @@ class Writer:
         shown = self.reader.fight.rules.book.words.get(value, "none") if caption.is_word else value
         texts = (form.format(value=each, label=caption.label).strip() for each in (shown, "?"))
         roll = caption.label if self.nodes[at].op == Leaf.VALUE else ""
-        return Piece(next(texts), self._owners_in(at), next(texts), roll)
+        number = value if roll and not caption.is_word else None
+        return Piece(next(texts), self._owners_in(at), next(texts), roll, number)
 
     def is_chancy(self, at: int) -> bool:
         """Whether any part of a formula comes of dice."""
