@@ -9,7 +9,7 @@ from affray.dice.typed_faces import Faces, read_faces
 from affray.encounter.encounter import Encounter
 from affray.encounter.loader import Source, as_encounter
 from affray.engine.schema.keys import read_effort, read_seed
-from affray.errors import AffrayError
+from affray.errors import AffrayError, InvalidCommandError
 from affray.referee import gate
 from affray.referee.exports import Exported, export, export_text, playable, read_export
 from affray.referee.gm.series import next_fight_command
@@ -130,9 +130,9 @@ class View:
         """Each `cell` of the map that the chooser can move to, with its `length` and `command`."""
         return self._viewer.reachable()
 
-    def area(self, command: str) -> Coverage:
+    def area(self, command: str | Option) -> Coverage:
         """The `cells` and the `fighters` that a command such as `fireball at C3` would cover."""
-        return self._viewer.area(command)
+        return self._viewer.area(_command_in(command))
 
     def log(self) -> Post:
         """The text of every entry, the undone ones too."""
@@ -180,21 +180,22 @@ class Fight(View):
 
     def do(
         self,
-        command: str | None = None,
+        command: str | Option | None = None,
         *,
         dice: Faces | None = None,
         seat: str | None = None,
         expect: int | None = None,
         dry_run: bool = False,
     ) -> list[Line]:
-        """Apply a post, or with none the chooser's tactics, and return what `seat` sees happen.
+        """Apply a post, an option or else the chooser's tactics. Return what `seat` sees happen.
 
         `dice` are all the faces that it rolls, in order. `seat` is the fighter or side for whom
         a player posts, and `expect` the `position` that they saw. What raises has changed nothing.
         """
+        post, seat = AUTO_ONCE if command is None else _command_in(command), _seat_in(seat)
         record = gate.draft(self._record, seat) if dry_run else self._record
         typed = None if dice is None else read_faces(dice)
-        entries = gate.do(record, AUTO_ONCE if command is None else command, typed, seat, expect)
+        entries = gate.do(record, post, typed, seat, expect)
         return Viewer(record, seat).lines(entries)
 
     def do_posted(
@@ -204,6 +205,7 @@ class Fight(View):
 
         A post that comes early waits for its turn. `amend` is the entry that it replaces.
         """
+        text, seat = _text(text, "a post", "Give it as one string."), _seat_in(seat)
         reading = play_posted(self._record, text, seat, amending=amend, dry_run=dry_run)
         return posted_of(
             reading, [] if dry_run else Viewer(self._record, seat).lines(reading.entries)
@@ -220,7 +222,7 @@ class Fight(View):
 
     def seen_by(self, seat: str = SPECTATOR) -> View:
         """A view without what is hidden from the players, or from a fighter's or side's player."""
-        self._record.own(seat)
+        self._record.own(_seat_in(seat))
         return view_of(View, self._record, self._name, seat)
 
     def survivors(self, side: str | None = None, *, fallen: bool = False) -> str:
@@ -237,6 +239,23 @@ class Fight(View):
         twin = copy.copy(self)
         twin._record = self._record.copy()
         return twin
+
+
+def _text(given: object, what: str, fix: str) -> str:
+    if isinstance(given, str):
+        return given
+    raise InvalidCommandError(f"{what} is text, not a value of type {type(given).__name__}", fix)
+
+
+def _command_in(given: object) -> str:
+    """A number is refused, as a list in Python counts from 0 and the prompt's from 1."""
+    if isinstance(given, Option):
+        return given.command
+    return _text(given, "a command", "Give one of `choices`, or one of `options`.")
+
+
+def _seat_in(given: object) -> str | None:
+    return None if given is None else _text(given, "a seat", "Give a fighter's or a side's name.")
 
 
 def view_of(kind: type[V], record: Record, name: str, seat: str | None = None) -> V:

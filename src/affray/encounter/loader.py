@@ -30,6 +30,7 @@ from affray.encounter.rosters.rows import Spreadsheet
 from affray.encounter.rosters.selection import with_rows
 from affray.encounter.series import build_series
 from affray.encounter.stats import lacking_stats
+from affray.encounter.text import path_of
 from affray.engine.schema.keys import refuse_unknown
 from affray.engine.system import System
 from affray.errors import AffrayError, Mistakes, notify
@@ -112,7 +113,7 @@ def open_document(source: Source, system: str | None = None) -> Document:
     """
     if isinstance(source, Mapping):
         return document_from(source, "the encounter")
-    path = Path(source)
+    path = path_of(source, "tomllib.loads")
     if not os.path.isfile(path) and isinstance(source, str):
         path = find_example(source) or path
     if not os.path.exists(path):

@@ -1,5 +1,6 @@
 """Reading a user's file: its bytes, up to a limit, and their text in whatever encoding."""
 
+import os
 import re
 import warnings
 from pathlib import Path
@@ -13,6 +14,21 @@ _WESTERN = ("ascii", *_UNICODE, "utf-32-be", "cp1252")
 _NON_LATIN = re.compile(rb"[\x81\x8d\x8f\x90\x9d]|[\xc0-\xff][\xa1-\xff]{2}|[\x82\x83].[\x82\x83]")
 _NOT_TEXT = {b"PK\x03\x04": "a Word, Excel or zip file", b"{\\rtf": "rich text", b"%PDF": "a PDF"}
 _SAVE_AGAIN = "Save it again as plain text, in UTF-8."
+
+
+def path_of(source: object, reader: str) -> Path:
+    """The path that a caller gave in place of a dict. Raises if it is none, or is a file's text.
+
+    `reader` is the function that would make a dict of such a text.
+    """
+    if not isinstance(source, str | os.PathLike):
+        cause = f"this takes a path or a dict, not a value of type {type(source).__name__}"
+        raise AffrayError(cause)
+    is_a_text = isinstance(source, str) and re.search(r"\S\s*\n\s*\S|^\s*\{", source)
+    if is_a_text and not os.path.exists(source):
+        fix = f"Save it as a file. From Python, you can also pass `{reader}(text)`."
+        raise AffrayError("this is a file's text, and not its path", fix)
+    return Path(source)
 
 
 def read_bytes(path: Path, limit: int, fix: str) -> bytes:

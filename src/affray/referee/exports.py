@@ -16,7 +16,7 @@ from typing import Any
 from affray import limits
 from affray.analysis.progress import current_progress
 from affray.dice.recorded import Face
-from affray.encounter.text import decode_text
+from affray.encounter.text import decode_text, path_of
 from affray.errors import AffrayError
 from affray.referee.narration import Line
 from affray.referee.storage import log as kinds
@@ -151,7 +151,7 @@ def read_export(source: Exported) -> Export | PlayersCopy:
     """Read an exported fight from a file or from its data. Raises AffrayError if it is damaged."""
     if isinstance(source, Mapping):
         return _from_document(deepcopy(dict(source)))
-    path = Path(source)
+    path = path_of(source, "json.loads")
     with _reading(str(path)):
         try:
             return _from_document(read_object(_text_of(path), StateSharer()))

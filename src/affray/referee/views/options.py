@@ -27,6 +27,10 @@ class Option:
     cost: dict[str, int]  # by pool, or by the game's word for what a turn has to spend
     at: str | None = None  # the cell that it names, in place of a target
 
+    def __str__(self) -> str:
+        """Like the `label`, but with the target, so that no two options read the same."""
+        return self.verb.replace("-", " ").capitalize() + self.command.removeprefix(self.verb)
+
 
 @dataclass(frozen=True)
 class Booking:
