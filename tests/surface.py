@@ -22,7 +22,10 @@ from affray.referee.storage.database import Store
 from affray.web.app import make_app
 
 PROMISES = Path(__file__).parent / "data" / "public.txt"
+EVENTS_PAGE = Path(__file__).parent.parent / "docs" / "refereeing.md"
 PAGE = Path(__file__).parent.parent / "docs" / "public.md"
+# Their members were promised by the ways to them, before they had public names.
+_LISTED_BY_WAY = ("Line", "Option", "Status")
 
 
 def promised():
@@ -69,7 +72,7 @@ def _members(name, kind):
         is_field = member in _fields(kind)
         hint = get_type_hints(kind)[member] if is_field else get_type_hints(getter).get("return")
         for inner in _classes_in(hint):
-            if inner is not kind and inner.__name__ not in affray.__all__:
+            if inner is not kind and inner.__name__ not in {*affray.__all__} - {*_LISTED_BY_WAY}:
                 yield from _members(path, inner)
 
 
@@ -78,6 +81,8 @@ def _python():
         value = getattr(affray, name)
         if not isinstance(value, type):
             yield from _parameters(name, value)
+        elif name in _LISTED_BY_WAY:
+            yield name
         elif issubclass(value, BaseException):
             yield f"{name} is a {value.__base__.__name__}"
         else:
@@ -148,6 +153,18 @@ def _kinds(event):
             yield from _kinds(inner)
 
 
+def documented_events():
+    """By kind, what the manual's table says that an event has: its fields, and its data's keys."""
+    page = EVENTS_PAGE.read_text("utf-8").partition("### Kinds of event")[2]
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \|[^|]*\|(.*)\|$", page)
+    events = {}
+    for kind, row in rows[1:]:  # the first has the headings
+        *cells, data = map(str.strip, row.split("|"))
+        named = dict(zip(("actor", "target", "amount"), cells, strict=True))
+        events[kind] = named, re.findall(r"`(\w+)`", data)
+    return events
+
+
 def _usages(command):
     """Also without each optional part at its end, as a release may add those."""
     usage = command.usage
@@ -168,6 +185,8 @@ def _files():
             yield from (f"{name} command {it}" for each in system.commands for it in _usages(each))
     yield from (f"gm {power.word}" for power in GM_COMMANDS)
     yield from _kinds(engine.Event)
+    for kind, (_, keys) in documented_events().items():
+        yield from (f"event {kind}{key}" for key in ["", *(f" data.{key}" for key in keys)])
 
 
 if __name__ == "__main__":

@@ -36,6 +36,9 @@ if TYPE_CHECKING:
     )
     from affray.fight import Fight, View
     from affray.lab import audit, builds, coach, matchups, report, sweep, tune, weigh
+    from affray.referee.narration import Line
+    from affray.referee.statuses import Status
+    from affray.referee.views.options import Option
     from affray.reports.best import BestPlay, Hint
     from affray.reports.check_roll import CheckRoll
     from affray.reports.dice import DiceOdds, DiceRoll
@@ -65,20 +68,24 @@ __all__ = [
     "matchups", "Matchups", "MatchupSweep", "builds", "Builds", "coach", "Coaching",
     "audit", "Audit", "report", "Report", "roll_check", "CheckRoll",
     # A refereed fight
-    "Fight", "View", "Hint", "Post", "Posted",
+    "Fight", "View", "Hint", "Post", "Posted", "Line", "Option", "Status",
     # Errors and warnings
     "AffrayError", "InvalidCommandError", "AmbiguousCommandError", "IllegalCommandError",
     "MissingFaceError", "StaleFightError", "Stopped", "Notice",
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> object:
+def _import_on_use(name: str) -> object:
     """Import on first use, so that `affray --help` loads none of it."""
     if name in __all__:
         for home in ("errors", "encounter.loader", "fight", "api", "lab"):
             if found := getattr(import_module(f"affray.{home}"), name, None):
                 return found
     raise AttributeError(f"module 'affray' has no attribute '{name}'")
+
+
+if not TYPE_CHECKING:  # a type checker that saw it would let any misspelt name pass
+    __getattr__ = _import_on_use
 
 
 def __dir__() -> list[str]:

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -68,3 +69,36 @@ def test_refereeing_imports_no_llvm_or_numpy():
         "sys.exit(bool({'llvmlite', 'numpy'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_option_can_be_done_and_reads_with_its_target():
+    fight = micle({}, {}, {})
+    blasts = [each for each in fight.options if each.verb == "blast"]
+    assert [str(each) for each in blasts] == ["Blast B", "Blast C"]
+    assert fight.copy().do(blasts[1]) == fight.do("blast C")
+
+
+def test_what_a_fight_gives_has_public_types():
+    fight = micle()
+    kinds = [type(each[0]) for each in (fight.events, fight.options, fight.fighters)]
+    assert kinds == [affray.Line, affray.Option, affray.Status]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda fight: fight.do(1), "a command is text, not a value of type int\nGive one of"),
+        (lambda fight: fight.area(["end"]), "a command is text"),
+        (lambda fight: fight.do_posted(b"end"), "a post is text"),
+        (lambda fight: fight.do("end", seat=fight.fighters[0]), "a seat is text"),
+        (lambda fight: fight.seen_by(0), "a seat is text"),
+        (lambda fight: fight.load(json.dumps(fight.export())), "^this is a file's text.*\n.*json"),
+        (lambda fight: affray.verify(json.dumps(fight.export())), "^this is a file's text"),
+        (lambda fight: affray.load(fight.survivors()), "^this is a file's text.*\n.*tomllib"),
+        (lambda fight: fight.next([{"name": "Rat"}]), "a path or a dict, not a value of type list"),
+        (lambda fight: fight.load(None), "a path or a dict"),
+    ],
+)
+def test_wrong_kind_of_argument_is_named(mistake, message):
+    with pytest.raises(affray.AffrayError, match=message):
+        mistake(micle())
