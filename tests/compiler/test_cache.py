@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from affray.compiler import machine
+from affray.compiler.errors import CannotCompileError
+
 PROGRAM = """
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -76,6 +79,15 @@ def test_two_kinds_of_processor_share_a_cache(tmp_path):
     other = "from affray.compiler import machine\nmachine.processor = lambda: ('generic', '')\n"
     runs = [output(tmp_path), output(tmp_path, other + PROGRAM), output(tmp_path)]
     assert runs == ["compiling 21", "compiling 21", "21"]
+
+
+def test_a_system_that_forbids_new_machine_code_is_refused_as_rules_that_cannot_compile(monkeypatch):
+    def forbid():
+        raise OSError
+
+    monkeypatch.setattr(machine.llvm, "check_jit_execution", forbid)
+    with pytest.raises(CannotCompileError, match="will not run new machine code"):
+        machine._start.__wrapped__()
 
 
 def test_cache_that_cannot_be_written_costs_only_time(tmp_path):

@@ -13,6 +13,9 @@ class Progress:
         """A context that lasts while rules compile."""
         return nullcontext()
 
+    def fitting(self) -> None:
+        """A simulation has paused, to fit a kernel to its encounter."""
+
     def played(self, done: int, total: int) -> None:
         """So many of a simulation's fights are played."""
 

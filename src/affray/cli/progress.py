@@ -39,6 +39,9 @@ class TerminalProgress(WordedProgress):
         self.notice(f"Compiled in {time.monotonic() - began:.0f} s.")
         self._due = None
 
+    def fitting(self) -> None:
+        self.notice("Compiling the rules for just this encounter, so that the rest goes faster.")
+
     def explored(self, states: int, memory: int, budget: int) -> None:
         self.show(f"{states:,} states so far, in {memory / 1e9:.2f} of {budget / 1e9:g} GB")
 

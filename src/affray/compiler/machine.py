@@ -3,19 +3,24 @@
 import ctypes
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 import llvmlite
 import llvmlite.binding as llvm
 
+from affray.compiler.errors import CannotCompileError
 from affray.compiler.runtime import PYTHON_FUNCTIONS
 
 _OPTIMISATION = 2
-_engines: list[Any] = []  # never freed, as their machine code would go with them
 
 
 @cache
 def _start() -> None:
+    try:
+        llvm.check_jit_execution()
+    except OSError:
+        fix = "Allow Python executable memory, which SELinux or the like forbids."
+        raise CannotCompileError("this system will not run new machine code", fix) from None
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     for name in PYTHON_FUNCTIONS:
@@ -64,7 +69,8 @@ def load(code: bytes, arguments: int) -> Callable[..., int]:
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
-    _engines.append(engine)
     # It is called with the GIL, which it gives up by itself, so that it can raise as Python does.
     signature = ctypes.PYFUNCTYPE(ctypes.c_int, ctypes.c_void_p, *[ctypes.c_int64] * arguments)
-    return signature(engine.get_function_address("entry"))
+    entry: Any = signature(engine.get_function_address("entry"))
+    entry.engine = engine  # which holds the machine code, and frees it when it goes
+    return cast(Callable[..., int], entry)

@@ -168,7 +168,8 @@ def enter_recursion(b: Builder) -> None:
 def _count(b: Builder, passes: int) -> None:
     """Call `@count`. LLVM is told that it touches nothing of the rules', to keep loops fast."""
     call = f"call preserve_mostcc i1 @count(ptr %run, i64 {passes})"
-    b.halt_if(b.let(f"{call} memory(inaccessiblemem: readwrite)"))
+    region = b.module.region("passes left")
+    b.halt_if(b.let(f"{call} memory(argmem: readwrite, inaccessiblemem: readwrite), {region}"))
 
 
 def allocate(b: Builder, cells: object) -> str:

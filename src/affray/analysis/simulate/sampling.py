@@ -67,6 +67,7 @@ def follow_plan(
             seconds, share = time.perf_counter() - began, tally.fights / total
             if may_fit and _repays_fitting(seconds / min(2, simulator.slowness), share):
                 may_fit = False
+                problem.progress.fitting()
                 player.fit(range(tally.fights // _TRIAL_SHARE + 1))
     return tally, time.perf_counter() - began
 

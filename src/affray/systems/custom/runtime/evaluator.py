@@ -79,7 +79,7 @@ class FightReader(NamedTuple, Generic[F]):
         return items[self.item if self.item < len(items) else 0]  # a game master may take it away
 
     def bounded(self, at: int, number: int) -> int:
-        if abs(number) > LARGEST_ON_THE_WAY:
+        if not -LARGEST_ON_THE_WAY <= number <= LARGEST_ON_THE_WAY:
             raise self.error(at, TOO_LARGE)
         return number
 

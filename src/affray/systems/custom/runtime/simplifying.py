@@ -42,6 +42,7 @@ def _cut_down(live: Reachable) -> Book:
 
     listeners = tuple(_listeners(live, each) for each in book.listeners)
     steps = [_step(live, at, listeners) for at in range(len(book.steps))]
+    steps = [_short_cut(steps, step) for step in steps]
     idle = {name: NONE for name in _SKIPPABLE if _is_empty(steps, getattr(book.sequences, name))}
     book = replace(
         book,
@@ -133,7 +134,12 @@ def _only_needs_standing(live: Reachable, targeting: Targeting) -> bool:
     return always_holds and targeting.needs_standing and targeting.whom == targeting.reach == NONE
 
 
+def _short_cut(steps: list[Step], step: Step) -> Step:
+    """The step; or for a jump, one straight to where its jumps lead, or the finish that is there."""
+    while step.kind == StepKind.JUMP and steps[step.end].kind in (StepKind.JUMP, StepKind.FINISH):
+        step = steps[step.end]
+    return step
+
+
 def _is_empty(steps: list[Step], at: int) -> bool:
-    while at != NONE and steps[at].kind == StepKind.JUMP:
-        at = steps[at].end
     return at == NONE or steps[at].kind == StepKind.FINISH
