@@ -73,19 +73,30 @@ class Notice(UserWarning):
     """Something in a file was left out, guessed or is doubtful, but the file could be read."""
 
 
-def notify(text: str) -> None:
+class Summary(Notice):
+    """What was read from a file, to be looked over. Nothing in it is in doubt."""
+
+
+def notify(text: str, kind: type[Notice] = Notice) -> None:
     """Give a `Notice`. Unlike with `warnings.warn`, it is shown again at the file's next use."""
-    warnings.warn_explicit(text, Notice, "affray", 0, module=__name__)
+    warnings.warn_explicit(text, kind, "affray", 0, module=__name__)
 
 
 @contextmanager
-def gathered_notices() -> Iterator[list[str]]:
-    """Hold back each `Notice` given inside. The list has their texts once the block ends."""
+def gathered_notices(summaries: list[str] | None = None) -> Iterator[list[str]]:
+    """Hold back each `Notice` given inside. The list has their texts once the block ends.
+
+    If there is a list for `summaries`, each `Summary` goes there instead.
+    """
     texts: list[str] = []
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", Notice)
         yield texts
-    texts[:0] = dict.fromkeys(str(each.message) for each in caught)
+    kinds = {str(each.message): each.category for each in caught}
+    apart = [text for text in kinds if kinds[text] is Summary and summaries is not None]
+    texts[:0] = [text for text in kinds if text not in apart]
+    if summaries is not None:
+        summaries += apart
 
 
 @contextmanager

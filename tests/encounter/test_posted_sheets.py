@@ -7,6 +7,7 @@ from contextlib import suppress
 import pytest
 
 import affray
+from affray.cli.commands.check import check
 from affray.encounter.tables import tables_of
 from affray.errors import gathered_notices
 from tests.processes import command_line
@@ -168,3 +169,95 @@ def test_any_text_is_read_or_refused(read):
             mixed[lots.randrange(len(mixed))] = lots.choice([*pieces, "", "\n", "[", "(", "\0"])
         with suppress(affray.AffrayError):
             assert read("".join(mixed))[0]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        '[img src="a.png" style="width:9%;"]\n' + POSTED,
+        "[img]\nhttp://example.invalid/a.png\n[/img][font face=o'neil]" + POSTED,
+        "[newclass=x][attachment id=1]\n" + POSTED + "[/newclass]",
+        "[spoiler=Click here]\n" + POSTED,
+        "[b]System:[/b] micle\n" + without_tags(POSTED),
+        POSTED.replace("Race:[/b] Storm spirit", "Magic system:[/b] runes"),
+        POSTED.replace("[b]Techniques[/b]", '[spoiler="Techniques"]'),
+        POSTED.replace("Techniques", "Techs:"),
+        POSTED.replace("[/list]", "[/list]\nAge: 19"),
+    ],
+)
+def test_tags_and_headings_hide_nothing(read, written):
+    assert read(written)[0] == [KAITO, VEX]
+
+
+def technique(read, text):
+    return read(POSTED.replace("[/list]", f"[*]It{text}[/list]"))[0][0]["techniques"][2]
+
+
+BUFF = {"effect": {"on": "self", "turns": 3, "bonus": {"strength": 10, "speed": "x2"}}, "drain": 8}
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        (
+            ": dmg = STR + 15, spd = SPD, costs 10 stamina",
+            {"damage": "strength + 15", "speed": "speed", "drain": 10, "pool": "stamina"},
+        ),
+        (
+            " - 3 projectiles, 18 damage each, speed Power. Costs 12 Energy",
+            {"projectiles": 3, "damage": 18, "speed": "Power", "drain": 12, "pool": "Energy"},
+        ),
+        (": block 15, drain 5 STA", {"block": 15, "drain": 5, "pool": "stamina"}),
+        (" (defensive) - blocks 20 damage. Drain: 6", {"block": 20, "drain": 6}),
+        (" - Blocks damage. Heals 25 HP\nCosts 4", {"heal": 25, "drain": 4}),
+        (": Effect: +10 STR, x2 Speed for 3 turns on self, Drain: 8", BUFF),
+        (" - +10 Strength and x2 Speed (self), for 3 turns. Drain: 8", BUFF),
+        (
+            ': Effect: { on = "self", turns = 3, bonus = { strength = 10, speed = "x2" } }, cost 8',
+            BUFF,
+        ),
+    ],
+)
+def test_a_technique_may_be_in_everyday_words(read, text, keys):
+    assert technique(read, text) == {"name": "It"} | keys
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (": block 15, 5 stamina", "not clear what '5 stamina' gives"),
+        (": block 15. It takes 5 energy to use", "not clear what 'It takes 5 energy to use'"),
+        (": block 15, costs 10 HP", "not clear what 'costs 10 HP' gives"),
+        (": heals 10 energy", "not clear what 'heals 10 energy' gives"),
+        (": 3 projectiles 18, damage 5, speed 5", "not clear what '3' gives"),
+        (": Effect: +10 Strength for 3 turns", "Add on self, on ally or on enemy"),
+        (": Effect: +10 Strength on self while it rains", "cannot read 'while it rains'"),
+    ],
+)
+def test_a_number_that_would_change_a_technique_is_never_left_out(read, text, said):
+    with pytest.raises(affray.AffrayError, match=re.escape(said)):
+        technique(read, text)
+
+
+@pytest.mark.parametrize(
+    ("stats", "said"),
+    [
+        ("STR - 4\nSPD - 2\nPOW - 5\nStamnia - 6\nEnergy - 1", "If the game is not micle"),
+        ("STR - 4\nSPD - 2\nPOW - 5\nStamina - 6", "'energy' is missing"),
+        ("Strength: 4\nStamina: 6\nWits: 3\nLuck: 2\nGrit: 1", "put a line such as `system"),
+        ("Strength 4\nStamina 6\nWits 3\nLuck 2\nGrit 1", "put a line such as `system"),
+    ],
+)
+def test_no_game_is_guessed_that_leaves_out_much_of_a_sheet(tmp_path, stats, said):
+    (tmp_path / "a.txt").write_text(f"Name: A\nSide: a\n{stats}")
+    with gathered_notices():
+        assert said.lower() in affray.check(tmp_path / "a.txt")[0].lower()
+
+
+def test_check_takes_a_system_and_what_was_read_is_no_warning(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text(POSTED.replace("HP: 160", "Wits: 1\nLuck: 2\nGrit: 3"))
+    with pytest.raises(affray.AffrayError, match="micle, has no 'Wits', 'Luck' or 'Grit'"):
+        check(str(tmp_path / "a.txt"))
+    check(str(tmp_path / "a.txt"), system="micle")
+    printed = capsys.readouterr()
+    assert ("a.txt is fine" in printed.out, printed.err.count("note: ")) == (True, 4)

@@ -7,15 +7,24 @@ from typing import Any, NamedTuple
 
 from affray import limits
 from affray.errors import AffrayError
-from affray.words import plain
+from affray.words import plain, quoted
 
-_DROPPED = ("quote", "blockquote", "s", "strike", "del", "img", "video", "youtube")
+_DROPPED = ("quote", "blockquote", "s", "strike", "del")
+_MEDIA = ("img", "video", "youtube", "audio", "attachment", "attach", "media")
 _BOLD = ("b", "u", "size", "h1", "h2", "h3", "h4", "h5", "h6", "center")
 _BREAKING = ("br", "p", "div", "tr", "list", "ul", "ol", "table", "tbody", "spoiler", "code", "pre")
 _OTHERS = (
     *("i", "color", "colour", "font", "url", "a", "span", "left", "right", "justify", "align"),
     *("sub", "sup", "tt", "glow", "shadow", "indent", "highlight", "attr", "td", "th", "li", "*"),
+    *("hr", "googlefont", "nospaces"),
 )
+_OF_DICE = {"roll", "dice"}  # what these hold is for the reader of turns to take or refuse
+# A value may have a lone quote mark, as in [url=o'neil]. Words with no `=` are prose: [I dodge].
+_TAG = re.compile(
+    r"(?i)\n|\[(?P<end>/?)(?P<name>[a-z]\w{0,20}+|\*)"
+    r"(?P<value>(?<=quote)[ =][^\]\n]{0,500}+|(?: [\w -]{0,40}+)?=[^\[\]\n]{0,2000}+| ?/?)\]"
+)
+_ADDRESS = re.compile(rf"(?i)(?:[^\[\n]*+|\s*+[^\s\[]*+\s*+)\[/(?:{'|'.join(_MEDIA)})\]")
 _RULE = re.compile(r"([-*_=~] ?){3,}|[\u2500-\u257f]{3,}")
 _BULLET = re.compile(
     r"(?:[-*+]|\d{1,2}[.)])\s+|[\u2022\u00b7\u25aa\u25e6\u25cf\u25ba\u27a4\u00bb]\s*"
@@ -30,6 +39,11 @@ class PostedLine(NamedTuple):
     text: str  # empty for a rule across the page
     is_item: bool = False  # of a list
     is_title: bool = False  # whether all of it is bold or a heading
+    is_caption: bool = False  # of a spoiler, which may be a heading or only say "Click here"
+
+    @property
+    def place(self) -> str:
+        return f"line {self.number}, {quoted(self.text)}"
 
 
 def posted_lines(text: str) -> list[PostedLine]:
@@ -38,7 +52,7 @@ def posted_lines(text: str) -> list[PostedLine]:
         cause = f"the text is past the limit of {limits.POSTED_TEXT:,} characters"
         raise AffrayError(cause, "Give it in parts.")
     lines, is_quoted = [], False
-    for line in _without_bbcode(re.sub(r"[\u200b\ufeff]", "", plain(text))):
+    for line in _without_bbcode(re.sub(r"\r\n?", "\n", plain(text))):
         written = " ".join(line.text.split())
         if written.startswith(">>>"):  # Discord quotes all the rest
             break
@@ -50,42 +64,62 @@ def posted_lines(text: str) -> list[PostedLine]:
     return lines
 
 
-@cache
-def _parsers() -> tuple[Any, Any]:
-    import bbcode
-    from markdown_it import MarkdownIt
+class _Token(NamedTuple):
+    """A tag, a line's end, or the text between them."""
 
-    tags = bbcode.Parser(install_defaults=False)
-    for name in (*_DROPPED, *_BOLD, *_BREAKING, *_OTHERS, "hr"):
-        tags.add_simple_formatter(name, "")
-    return tags, MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
+    text: str  # of a tag, its value
+    name: str = ""
+    step: int = 0  # 1 for a tag that opens, and -1 for one that closes
+
+
+def _tokens(text: str) -> Iterator[_Token]:
+    """The text and its tags, without pictures. A forum's own tag is known by its being closed."""
+    closed = {tag["name"].lower() for tag in _TAG.finditer(text) if tag["end"]}
+    names, at = {*_DROPPED, *_MEDIA, *_BOLD, *_BREAKING, *_OTHERS, *closed} - _OF_DICE, 0
+    for tag in _TAG.finditer(text):
+        name = (tag["name"] or "\n").lower()
+        if tag.start() >= at and (name in names or name == "\n"):
+            yield _Token(text[at : tag.start()])
+            at = tag.end()
+            if name in _MEDIA and not tag["end"] and (address := _ADDRESS.match(text, at)):
+                at = address.end()
+        if name == "\n":
+            yield _Token("", name)
+        elif at == tag.end():
+            yield _Token(tag["value"], name, -1 if tag["end"] else 1)
+    yield _Token(text[at:])
 
 
 def _without_bbcode(text: str) -> Iterator[PostedLine]:
-    """Each line, without its tags. A quote that is never closed runs to the end."""
-    parser, line = _parsers()[0], PostedLine(1, "", is_title=True)
-    open_tags = dict.fromkeys((*_DROPPED, *_BOLD), 0)
-    # The parser gives up on a tag whose value has a lone quote mark, and no value matters here.
-    text = re.sub(r"(?i)\[(quote|blockquote|spoiler)[ =][^\]\n]*\]", r"[\1]", text)
-    for kind, name, _, written in parser.tokenize(text):
-        step = {parser.TOKEN_TAG_START: 1, parser.TOKEN_TAG_END: -1}.get(kind, 0)
-        if name in open_tags:
-            open_tags[name] = max(0, open_tags[name] + step)
-        is_dropped = any(open_tags[each] for each in _DROPPED)
-        if kind == parser.TOKEN_NEWLINE:
+    """Each line, without its tags. Raises if it is not clear where a quote in its midst ends."""
+    line, has_own_text = PostedLine(1, "", is_title=True), False
+    opened_in: dict[str, list[int]] = {name: [] for name in (*_DROPPED, *_BOLD)}
+    for written, name, step in _tokens(text):
+        if name in opened_in and step > 0:
+            opened_in[name].append(line.number)
+        elif name in opened_in:
+            del opened_in[name][-1:]
+        if name == "\n":
             yield line
             line = PostedLine(line.number + 1, "", line.is_item and not line.text.strip(), True)
-        elif is_dropped or name in _DROPPED:
+        elif any(opened_in[each] for each in _DROPPED):
             continue
-        elif kind == parser.TOKEN_DATA or name in ("td", "th"):
-            is_plain = not step and written.strip() and not any(open_tags[it] for it in _BOLD)
+        elif not name or name in ("td", "th"):
+            has_own_text |= bool(not name and written.strip())
+            is_plain = not step and written.strip() and not any(opened_in[it] for it in _BOLD)
             more = " | " if step else written
             line = line._replace(text=line.text + more, is_title=line.is_title and not is_plain)
         elif name in (*_BREAKING, "*", "li", "hr"):
             yield from [line] * bool(line.text.strip())
             yield from [PostedLine(line.number, "---")] * (name == "hr" and step > 0)
+            if name == "spoiler" and (caption := written.partition("=")[2].strip("\"' ")):
+                yield PostedLine(line.number, caption, is_title=True, is_caption=True)
             line = PostedLine(line.number, "", name in ("*", "li") and step > 0, True)
     yield line
+    for name in _DROPPED:
+        if opened_in[name] and has_own_text:
+            cause, place = f"its [{name}] is never closed", f"line {opened_in[name][0]}"
+            raise AffrayError(cause, f"Put [/{name}] where it ends.", place=place)
 
 
 def _without_markdown(line: PostedLine) -> list[PostedLine]:
@@ -94,8 +128,15 @@ def _without_markdown(line: PostedLine) -> list[PostedLine]:
     written = line.text[mark.end() :] if (mark := bullet or heading) else line.text
     is_title = line.is_title or heading or re.fullmatch(r"(\*\*|__)((?!\1).)+\1:?", written)
     text = "" if written.startswith((">", "```")) else _unmarked(written).strip("| ")
-    is_item = line.is_item or bool(bullet)
-    return [PostedLine(line.number, text, is_item, bool(is_title))] if text.strip("-:| ") else []
+    bare = line._replace(text=text, is_item=line.is_item or bool(bullet), is_title=bool(is_title))
+    return [bare] if text.strip("-:| ") else []
+
+
+@cache
+def _markdown() -> Any:
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False}).enable("strikethrough")
 
 
 def _unmarked(text: str) -> str:
@@ -103,7 +144,7 @@ def _unmarked(text: str) -> str:
         return text
     text = re.sub(r"(?<=[\w)])\*(?=[\w(])", r"\\*", text)  # as in 2*power, which is no emphasis
     kept, struck = "", 0
-    for token in _parsers()[1].parseInline(text)[0].children or ():
+    for token in _markdown().parseInline(text)[0].children or ():
         struck += token.nesting * token.type.startswith("s_")
         kept += token.content if not struck and token.type != "image" else ""
     return " ".join(re.sub(r"\*\*|__", "", kept).split())  # as in **Name:**Vex

@@ -20,6 +20,7 @@ def check(
     ] = None,
     /,
     *,
+    system: Annotated[File | None, Parameter(help="A roster's game: a name or a file.")] = None,
     set: Set = None,
     json: Json = False,
 ) -> None:
@@ -32,9 +33,12 @@ def check(
     document: dict[str, Any] = {}
     verdicts = []
     if encounter is not None:
-        with gathered_notices() as warnings:
-            contents, document = _check_file(encounter, set or [])
-        document["warnings"] = warnings
+        summaries: list[str] = []
+        with gathered_notices(summaries) as warnings:
+            contents, document = _check_file(encounter, system, set or [])
+        document |= {"warnings": warnings} | ({"notes": summaries} if summaries else {})
+        for summary in summaries:
+            notice(f"note: {summary}")
         for warning in warnings:
             notice(f"warning: {warning}")
         state = (
@@ -42,21 +46,21 @@ def check(
         )
         verdicts.append(f"{encounter} {state}: {contents}.")
         verdicts += unmodelled_notes(document.get("unmodelled", {}))
-    for system in added_systems():
+    for added in added_systems():
         from affray.conformance.suite import run_checks
 
-        notice(f"Testing {system.name} on random fights. Compiling it takes a while.")
+        notice(f"Testing {added.name} on random fights. Compiling it takes a while.")
         passed = []
-        for each in run_checks(system):
+        for each in run_checks(added):
             notice(f"  ok  {each}.")
             passed.append(each)
-        document |= {"system": system.name, "checks": passed}
+        document |= {"system": added.name, "checks": passed}
         checks = plural(len(passed), "check")
-        verdicts.append(f"{system.name} is fine: it compiles, and passes {checks}.")
+        verdicts.append(f"{added.name} is fine: it compiles, and passes {checks}.")
     print(as_json(document) if json else "\n".join(verdicts))
 
 
-def _check_file(name: str, changes: list[str]) -> tuple[str, dict[str, Any]]:
+def _check_file(name: str, system: str | None, changes: list[str]) -> tuple[str, dict[str, Any]]:
     """Load a file, and return what it holds in words and as JSON. Raises if it is wrong."""
     from affray.analysis.lab.matchups import as_roster, has_sides
     from affray.analysis.trials import warnings_about
@@ -77,7 +81,7 @@ def _check_file(name: str, changes: list[str]) -> tuple[str, dict[str, Any]]:
         game = system_called(name)
         contents = f"a game with {plural(len(game.commands), 'command')}"
         return contents, {"system": game.name, "commands": [each.word for each in game.commands]}
-    document = open_document(name)
+    document = open_document(name, system)
     overrides, is_a_roster = read_overrides(changes), is_roster(Path(name))
     if is_a_roster and len(document.tables["fighters"]) > 1:
         loaded = as_roster(document, overrides)

@@ -14,6 +14,7 @@ from affray.engine.system import System
 from affray.errors import AffrayError, KeyPath, errors_at
 from affray.words import quoted
 
+IN_EVERY_GAME = {"name", "side", "position", "at", "count", "tactics"}
 _LIKE_A_NUMBER = re.compile(r"\W*(\d|[dD]\d)|[\[{].*\d")
 
 

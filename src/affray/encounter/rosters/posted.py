@@ -1,13 +1,15 @@
 """Character sheets as players post them, for any game, by the keys that it declares."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from affray.encounter.posted_text import PostedLine, posted_lines
+from affray.encounter.posted_text import PostedLine
 from affray.encounter.rosters.cells import fault_in
 from affray.encounter.rosters.columns import Column, Headings
-from affray.encounter.rosters.posted_values import Pair, pairs_in, split_item, with_unit_apart
+from affray.encounter.rosters.posted_items import ItemReader, split_item
+from affray.encounter.rosters.posted_values import pairs_in
+from affray.engine.schema.key_types import key_types_of
 from affray.engine.schema.other_names import bare_name
 from affray.engine.system import System
 from affray.errors import AffrayError, KeyPath, errors_at
@@ -31,6 +33,7 @@ class PostedSheet:
     titles: list[PostedLine] = field(default_factory=list)  # over its first value
     health: tuple[str, PostedLine] | None = None  # if the game works that out from the rest
     left_out: list[str] = field(default_factory=list)
+    unread_numbers: list[str] = field(default_factory=list)  # their labels, which are no key's
 
 
 @dataclass
@@ -43,15 +46,11 @@ class _Item:
     has_values: bool = False
 
 
-def place_of(line: PostedLine) -> str:
-    return f"line {line.number}, {quoted(line.text)}"
-
-
-def posted_sheets(text: str, system: System) -> list[PostedSheet]:
+def posted_sheets(lines: Sequence[PostedLine], system: System) -> list[PostedSheet]:
     """Every sheet in a text, each with a name. Raises for one that is unclear."""
     reader = _SheetReader(system)
-    for line in posted_lines(text):
-        with errors_at(place_of(line)):
+    for line in lines:
+        with errors_at(line.place):
             reader.read(line)
     reader.end_sheet()
     for sheet in reader.sheets:
@@ -69,7 +68,7 @@ def _name_by_title(sheet: PostedSheet, known: Headings) -> None:
         could_be = f", of {listing((quoted(each.text) for each in titles), 'or')}" * bool(titles)
         first = next(iter(sheet.values.values()))[2]
         cause = f"it is not clear whose sheet this is{could_be}"
-        raise AffrayError(cause, "Add a line such as Name: Kai.", place=place_of(first))
+        raise AffrayError(cause, "Add a line such as Name: Kai.", place=first.place)
     sheet.values = {("name",): (column, titles[0].text.rstrip(":"), titles[0])} | sheet.values
     sheet.left_out[:0] = [quoted(each.text) for each in sheet.titles if each is not titles[0]]
 
@@ -92,7 +91,7 @@ class _SheetReader:
             self._is_after_a_rule = True
             return
         bare = line.text.rstrip(": ")
-        column = self._column(bare)
+        column = self._column(bare) or self._list_cut_short(bare)
         if column and (column.holds.is_list or column.holds.table or column.holds.is_free_table):
             self._end_section()
             self._section = column
@@ -100,6 +99,8 @@ class _SheetReader:
                 self._item = _Item(bare, "", line)
         elif _HEADINGS.fullmatch(bare.lower()):
             self._end_section()
+        elif line.is_caption:
+            return
         elif not (self._section and self._read_in_section(self._section, line)):
             self._read_plain(line)
 
@@ -113,12 +114,22 @@ class _SheetReader:
         is_a_label = 0 < len(label) <= 60 and not re.search(r"[:=,|]", label)
         return self.known.column_for(label) if is_a_label else None
 
+    def _list_cut_short(self, heading: str) -> Column | None:
+        """The one list that a heading such as `Techs` is short for."""
+        if not re.fullmatch(r"\w{4,}s", name := fold(heading)):
+            return None
+        keys = key_types_of(self._system.sheet).items()
+        meant = [key for key, holds in keys if holds.is_list and key.startswith(name[:-1])]
+        return self._column(meant[0]) if len(meant) == 1 else None
+
     def _is_a_label(self, label: str) -> bool:
         return bool(self._column(label)) or bare_name(label) in _HEALTH
 
     def _read_plain(self, line: PostedLine) -> None:
         pairs = pairs_in(line.text, self._is_a_label)
         if not any(label for label, _ in pairs):
+            if not line.is_title:
+                self._sheet.unread_numbers += [it for it, _ in pairs_in(line.text, bool) if it]
             is_short = len(line.text.split()) <= _MOST_IN_A_TITLE and line.text[-1] not in '.!?,"'
             if is_short or line.is_title:
                 self._titles.append(line)
@@ -135,6 +146,7 @@ class _SheetReader:
             else:
                 if label and re.match(r"[+-]?\d", value):
                     self.known.columns([label], lambda _: "")  # which refuses a misspelt key
+                    self._sheet.unread_numbers.append(label)
                 self._sheet.left_out.append(quoted(label or value))
 
     def _settle_titles(self, paths: list[KeyPath]) -> None:
@@ -174,9 +186,9 @@ class _SheetReader:
         """Read a line under a heading such as `Techniques`. False if the section is over."""
         key, item = str(section.path[0]), self._item
         label = pairs_in(line.text, bool)[0][0]
-        inner = self._column(f"{item.heading} {label}") if item and label else None
+        inner = self._reader_of(item).starts_with(line.text) if item else None
         if item and inner and inner.path not in self._sheet.values and inner.path[-1] != "name":
-            self._put_in_item(item, pairs_in(line.text, self._is_of(item)), line)
+            self._put_in_item(item, line.text, line)
             return True
         is_a_rank = section.holds.is_free_table and (line.is_item or not self._is_own(label))
         if self._is_a_label(label) and not is_a_rank:
@@ -196,8 +208,8 @@ class _SheetReader:
         column = self._column(label)
         return column is None or len(column.path) == 1
 
-    def _is_of(self, item: _Item) -> Callable[[str], object]:
-        return lambda label: self._column(f"{item.heading} {label}")
+    def _reader_of(self, item: _Item) -> ItemReader:
+        return ItemReader(item.heading, self.known, self._system)
 
     def _start_item(self, section: Column, line: PostedLine) -> None:
         self._end_item()
@@ -206,16 +218,15 @@ class _SheetReader:
         heading = f"{key} {len(taken) + 1}" if section.holds.is_list else key
         self._item = item = _Item(heading, line.text, line)
         if section.holds.table:
-            item.name, pairs = split_item(line.text, self._is_of(item))
-            self._put_in_item(item, pairs, line)
+            item.name, described = split_item(line.text)
+            self._put_in_item(item, described, line)
 
-    def _put_in_item(self, item: _Item, pairs: list[Pair], line: PostedLine) -> None:
-        for label, value in pairs:
-            if label and value and (column := self._column(f"{item.heading} {label}")):
+    def _put_in_item(self, item: _Item, text: str, line: PostedLine) -> None:
+        for column, value, label in self._reader_of(item).values_in(text):
+            if column:
                 item.has_values = True
-                for inner, part in with_unit_apart(column, value, self.known, self._system):
-                    self._put(inner, part, line)
-            elif label or value:
+                self._put(column, value, line)
+            else:
                 self._sheet.left_out.append(f"{item.name}'s {quoted(label or value)}")
 
     def _end_item(self) -> None:

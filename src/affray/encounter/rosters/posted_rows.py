@@ -1,5 +1,6 @@
 """Posted sheets as a roster's rows, with notices of what was understood and what was not."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +10,19 @@ from affray.encounter.document import Document
 from affray.encounter.document_table import top_of
 from affray.encounter.encounter import opening_of
 from affray.encounter.fighter_tables import listed_in
-from affray.encounter.rosters.fighter import RosterFighter, RosterRow
-from affray.encounter.rosters.posted import PostedSheet, place_of, posted_sheets
-from affray.encounter.rosters.posted_values import whole_of
+from affray.encounter.posted_text import posted_lines
+from affray.encounter.rosters.columns import Headings
+from affray.encounter.rosters.fighter import IN_EVERY_GAME, RosterFighter, RosterRow, required_keys
+from affray.encounter.rosters.posted import PostedSheet, posted_sheets
+from affray.encounter.rosters.posted_values import pairs_in, whole_of
 from affray.encounter.rosters.records import Layout, Record
 from affray.engine.system import System
-from affray.errors import AffrayError, Mistakes, errors_at, notify
-from affray.words import listing
+from affray.errors import AffrayError, KeyPath, Mistakes, Summary, notify
+from affray.words import fold, listing, quoted
+
+_SYSTEM_LINE = re.compile(r'(?i)system ?[:=] ?"?([\w-]+)"?[,;. ]*')
+_OF_ANYONE = {"age", "height", "weight", "level", "birthday", "born", "joined", "posts", "likes"}
+_NAME_THE_GAME = "Put a line such as `system: NAME` at the top."
 
 
 @dataclass
@@ -35,9 +42,11 @@ class PostedRow(RosterRow):
         understood = [
             _in_words(key, value) for key, value in fighter.table.items() if key != "name"
         ]
-        notify(f"{file}: {self.name} has {listing(understood, most=len(understood)) or 'nothing'}.")
+        has = listing(understood, most=len(understood)) or "nothing"
+        notify(f"{file}: {self.name} has {has}.", Summary)
         if left_out := list(dict.fromkeys(self.posted.left_out)):
-            notify(f"{file}: left out of {self.name}'s sheet: {listing(left_out, most=30)}.")
+            named = listing(left_out, most=30)
+            notify(f"{file}: left out of {self.name}'s sheet: {named}.", Summary)
         self._check_health(fighter.table)
         return fighter
 
@@ -55,7 +64,7 @@ class PostedRow(RosterRow):
             if whole_of(said).partition(" ")[0] != str(me.max_health):
                 working = f"{sum_} = " if (sum_ := system.health_sum(fight, me)) else ""
                 notify(
-                    f"{self.record.sheet}, {place_of(line)}: by the game's usual rules, "
+                    f"{self.record.sheet}, {line.place}: by the game's usual rules, "
                     f"{self.name}'s health is {working}{me.max_health}. The {said} is left out."
                 )
 
@@ -70,19 +79,73 @@ def _in_words(key: str, value: Any) -> str:
     return f"{key.replace('_', ' ')} {value}"
 
 
-def posted_rows(text: str, file: str, system: System) -> list[RosterRow]:
-    """The fighters of the sheets that are posted in a text."""
-    rows: list[RosterRow] = []
-    with errors_at(file):
-        for sheet in posted_sheets(text, system):
-            columns, values, lines = zip(*sheet.values.values(), strict=True)
-            headings = tuple(".".join(map(str, column.path)) for column in columns)
-            cells = [
-                it if col.path[1:] else whole_of(it)
-                for col, it in zip(columns, values, strict=True)
-            ]
-            places = tuple(map(place_of, lines))
-            record = Record(file, Layout.LINES, lines[0].number - 1, 0, headings, [*cells], places)
-            name = sheet.values["name",][1]
-            rows.append(PostedRow(name, record, dict(enumerate(columns)), system, set(), sheet))
-    return rows
+class PostedRoster:
+    """A text that has no row of headings, and may hold sheets as they were posted."""
+
+    def __init__(self, text: str, file: str) -> None:
+        lines = [(line, _SYSTEM_LINE.fullmatch(line.text)) for line in posted_lines(text)]
+        self.systems_named = {fold(named[1]) for _, named in lines if named}
+        self._lines, self._file = [line for line, named in lines if not named], file
+        self._rows: dict[System, list[PostedRow]] = {}
+
+    def rows(self, system: System) -> list[PostedRow]:
+        """The fighter of each sheet. An error's place is its line, without the file."""
+        if system not in self._rows:
+            sheets = posted_sheets(self._lines, system)
+            self._rows[system] = [self._row_of(sheet, system) for sheet in sheets]
+        return self._rows[system]
+
+    def system_among(self, systems: list[System]) -> System | None:
+        """The system that knows the most of the labels, or None if there are no labels.
+
+        Raises if that is unclear, or if it would leave out a third of a sheet's numbers.
+        """
+        labels = [label for it in self._lines for label, _ in pairs_in(it.text, bool) if label]
+        if not labels:
+            return None
+        counts = {system: _count_known(labels, system) for system in systems}
+        most = max(counts.values())
+        likely = [system for system in systems if most and counts[system] == most]
+        if len(likely) > 1:
+            likely = [system for system in likely if self._has_required_keys(system)]
+        cause = "it is not clear which game these fighters are for"
+        if len(likely) != 1:
+            raise AffrayError(cause, _NAME_THE_GAME)
+        try:
+            rows = self.rows(system := likely[0])
+        except AffrayError as error:
+            error.fix += f" If the game is not {system.name}, put `system: NAME` at the top."
+            raise
+        for row in rows:
+            unread = [it for it in row.posted.unread_numbers if fold(it) not in _OF_ANYONE]
+            if 2 * len(unread) >= len({path for path in row.posted.values if _is_a_stat(path)}):
+                lacks = f". The nearest, {system.name}, has no {listing(map(quoted, unread), 'or')}"
+                raise AffrayError(cause + lacks * bool(unread), _NAME_THE_GAME)
+        return system
+
+    def _has_required_keys(self, system: System) -> bool:
+        with suppress(AffrayError):
+            return all(row.filled_keys() >= required_keys(system) for row in self.rows(system))
+        return False
+
+    def _row_of(self, sheet: PostedSheet, system: System) -> PostedRow:
+        columns, values, lines = zip(*sheet.values.values(), strict=True)
+        headings = tuple(".".join(map(str, column.path)) for column in columns)
+        cells: list[object] = [
+            it if col.path[1:] else whole_of(it) for col, it in zip(columns, values, strict=True)
+        ]
+        places = tuple(line.place for line in lines)
+        record = Record(self._file, Layout.LINES, lines[0].number - 1, 0, headings, cells, places)
+        name = sheet.values["name",][1]
+        return PostedRow(name, record, dict(enumerate(columns)), system, set(), sheet)
+
+
+def _count_known(labels: list[str], system: System) -> int:
+    known = Headings(system.sheet, system.stats)
+    columns = filter(None, map(known.column_for, labels))
+    return sum(column.path[0] not in IN_EVERY_GAME for column in columns)
+
+
+def _is_a_stat(path: KeyPath) -> bool:
+    """Whether a value is the game's own, and is not part of an item in a list."""
+    return path[0] not in IN_EVERY_GAME and not any(isinstance(key, int) for key in path)

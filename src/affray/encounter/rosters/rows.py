@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -11,10 +11,10 @@ from affray import limits
 from affray.encounter.registry import find_system, system_names
 from affray.encounter.rosters.cells import is_empty, value_in
 from affray.encounter.rosters.columns import Column, Headings
-from affray.encounter.rosters.fighter import RosterRow, required_keys
+from affray.encounter.rosters.fighter import IN_EVERY_GAME, RosterRow, required_keys
 from affray.encounter.rosters.grids import Grid, filled_in, grids_of_text, grids_of_workbook
 from affray.encounter.rosters.imported import imported_rows
-from affray.encounter.rosters.posted_rows import posted_rows
+from affray.encounter.rosters.posted_rows import PostedRoster
 from affray.encounter.rosters.records import (
     Layout,
     Record,
@@ -31,7 +31,6 @@ from affray.words import fold, listing, quoted
 
 _TOTAL_ROWS = ("total", "totals", "sum", "average")
 _SYSTEM_LINE = re.compile(r'(?i)\bsystem\s*[:=]\s*"?([\w-]+)')
-_IN_EVERY_GAME = {"name", "side", "position", "at", "count", "tactics"}
 
 
 @dataclass
@@ -63,15 +62,21 @@ class Spreadsheet:
     def system(self) -> System:
         """The system that the roster names, or else the one that its headings fit."""
         with errors_at(self.name):
-            named = set(self._systems_named())
+            systems = [each for each in map(find_system, system_names()) if not each.factory]
+            is_posted = all(self._is_posted(Headings(it.sheet, it.stats)) for it in systems)
+            named = self._posted.systems_named if is_posted else set(self._systems_named())
             if len(named) == 1:
                 if (system := find_system(named.pop())).needs_a_game:
-                    fix = "Give --system FILE, or name this as an encounter's `roster`."
+                    fix = "Name this as an encounter's `roster`, or give matchups --system FILE."
                     raise AffrayError("these fighters are for a game of your own", fix)
                 return system
-            fitting = [] if named else self._systems_that_fit()
+            if is_posted and not named:
+                if guess := self._posted.system_among(systems):
+                    return guess
+                raise _no_names()
+            fitting = [] if named else self._systems_that_fit(systems)
             if len(fitting) != 1:
-                fix = "Write `system: NAME` in a cell above the headings, or give --system."
+                fix = "Write `system: NAME` in a cell above the headings."
                 if self.items:
                     fix = (
                         'Give a fighter "system": "NAME", or name this as an encounter\'s `roster`.'
@@ -83,16 +88,18 @@ class Spreadsheet:
         """Every fighter in the roster. Notes and totals are left out, with a `Notice`."""
         known = Headings(system.sheet, system.stats)
         with errors_at(self.name):
-            if others := set(self._systems_named()) - {fold(system.name)}:
+            is_posted = self._is_posted(known)
+            named = self._posted.systems_named if is_posted else set(self._systems_named())
+            if others := named - {fold(system.name)}:
                 cause = f"these fighters are for {min(others)}"
                 raise AffrayError(cause, f"Use a roster for {system.name}.")
             if self.imported:
                 return _unique([replace(row, system=system) for row in self.imported])
+            if is_posted and not self._posted.rows(system):
+                raise _no_names()
             sheets = self._sheets(known)
-            if not any(sheets) and all(grid.header is None for grid in self.grids):
-                sheets = []
-        if not sheets:
-            return self._posted_rows(system)
+        if is_posted:
+            return _unique([*self._posted.rows(system)])
         for grid, records in zip(self.grids, sheets, strict=False):
             _notify_of_passed_rows(grid, records, self._name_of(grid))
         # Beside a sheet of rows under the keys' own names, one of any other kind may be notes.
@@ -105,29 +112,14 @@ class Spreadsheet:
             raise AffrayError("it has no fighters", "Add one to a row.", place=self.name)
         return rows
 
-    def _posted_rows(self, system: System) -> list[RosterRow]:
-        """The fighters of a text that has no row of headings."""
-        if rows := posted_rows(self.text, self.name, system):
-            return _unique(rows)
-        with errors_at(self.name):
-            raise _no_names()
+    def _is_posted(self, known: Headings) -> bool:
+        """Whether the file has no table with these keys, so that its text is all there is."""
+        has_a_header = any(grid.header is not None for grid in self.grids)
+        return not (self.imported or has_a_header or any(self._sheets(known)))
 
-    def _systems_of_posted_sheets(self) -> list[System]:
-        """The systems whose required keys the text's sheets all have, and that use the most."""
-        used: dict[System, int] = {}
-        has_sheets = False
-        for system in (each for each in map(find_system, system_names()) if not each.factory):
-            with suppress(AffrayError):
-                rows = posted_rows(self.text, self.name, system)
-                has_sheets |= bool(rows)
-                given = [row.filled_keys() for row in rows]
-                if rows and all(
-                    it >= required_keys(system) and it - _IN_EVERY_GAME for it in given
-                ):
-                    used[system] = sum(map(len, given))
-        if not has_sheets and ":" not in self.text:
-            raise _no_names()
-        return [system for system, count in used.items() if count == max(used.values())]
+    @cached_property
+    def _posted(self) -> PostedRoster:
+        return PostedRoster(self.text, self.name)
 
     def _sheets(self, known: Headings) -> list[list[Record]]:
         """The records of each worksheet."""
@@ -156,25 +148,21 @@ class Spreadsheet:
             # Without the game's keys, a fighter called System can pass for a heading.
             yield from named & {*system_names()} if record.layout is Layout.COLUMNS else named
 
-    def _systems_that_fit(self) -> list[System]:
+    def _systems_that_fit(self, systems: list[System]) -> list[System]:
         """Of the systems whose required keys all have columns, those that use the most.
 
         A system that fits by its keys' own names comes before any that needs their other names.
         """
         merits: dict[System, tuple[bool, int, int]] = {}
-        has_names = False
-        for system in (each for each in map(find_system, system_names()) if not each.factory):
+        for system in systems:
             known = Headings(system.sheet, system.stats)
             for number, records in enumerate(filter(None, self._sheets(known))):
-                has_names = True
                 columns = list(filter(None, map(known.column_for, records[0].headings)))
                 for is_own in (False, True):
                     given = {each.path[0] for each in columns if not (is_own and each.rank)}
-                    if given >= required_keys(system) and (used := len(given - _IN_EVERY_GAME)):
+                    if given >= required_keys(system) and (used := len(given - IN_EVERY_GAME)):
                         merit = is_own, -number, used
                         merits[system] = max(merit, merits.get(system, merit))
-        if not has_names and all(grid.header is None for grid in self.grids):
-            return self._systems_of_posted_sheets()
         return [system for system, merit in merits.items() if merit == max(merits.values())]
 
 

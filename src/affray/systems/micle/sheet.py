@@ -79,9 +79,9 @@ class AreaKeys(Keys):
 class Technique(Ability):
     """A technique on a sheet. Its keys make it an attack, a defence, a move or a support."""
 
-    drain: Count = key("What it costs.", 0)
+    drain: Count = key("What it costs.", 0, other_names=["cost"])
     pool: Drain = key("What it drains.", "energy")
-    damage: FormulaKey = key("An attack's damage, before the die.", 0)
+    damage: FormulaKey = key("An attack's damage, before the die.", 0, other_names=["dmg"])
     speed: FormulaKey = key("An attack's speed, before the die.", 0)
     projectiles: Annotated[int, between(1, 100)] = key("How many separate attacks it makes.", 1)
     block: FormulaKey = key("What a defence takes off the damage.", 0)
