@@ -104,6 +104,7 @@ class RecordedDice(DiceSource):
     labels: tuple[str, ...]
     typed: tuple[TypedFace, ...] = ()
     typed_used: int = 0
+    as_typed: tuple[int | None, ...] = ()  # the faces that replay this post, with None for a draw
     kept: list[Face] = field(default_factory=list)  # to fall again, each on the next die like it
     nudges: list[Nudge] = field(default_factory=list)  # waiting for their rolls
     drawn: int = 0  # how many of the secret's draws are used
@@ -113,6 +114,7 @@ class RecordedDice(DiceSource):
     roller: int = 0  # who made the latest roll
     _only_typed: bool = False
     _untyped_rollers: tuple[int, ...] = ()
+    _step: tuple[int, int] | None = None  # the number of the step under way, and whose it is
     _applied: list[Nudge] = field(default_factory=list)  # rules may ask again after the roll
     _label: str = ""
     _notation: str = ""
@@ -124,15 +126,40 @@ class RecordedDice(DiceSource):
     ) -> Iterator[None]:
         """Within this block, use just these faces, no more and no fewer. None rolls as usual.
 
-        The rollers in `except_for` take none of them, and roll as usual.
+        The rollers in `except_for` take none of them, and roll as usual. Faces that have a `step`
+        go only to that step's rolls, and leave all other rolls to the secret.
         """
         self.typed, self.typed_used, self._only_typed = typed or (), 0, typed is not None
-        self._untyped_rollers = tuple(except_for)
+        self._untyped_rollers, self.as_typed, self._step = tuple(except_for), (), None
         yield
-        if self.typed_used < len(self.typed):
+        if self.typed_used < len(self.typed) and not self.is_typed_by_step:
             cause = f"that rolls {plural(self.typed_used, 'face')}, not {len(self.typed)}"
             raise AffrayError(cause, "Leave out the faces that are not needed.")
-        self._only_typed = False
+        self._only_typed, self.typed = False, ()
+
+    @property
+    def is_typed_by_step(self) -> bool:
+        return bool(self.typed) and self.typed[0].step is not None
+
+    @contextmanager
+    def for_step(self, number: int, roller: int, command: str) -> Iterator[None]:
+        """Within this block, one fighter's rolls take the faces of one step, and no others."""
+        if not self.is_typed_by_step:
+            yield
+            return
+        # A step that lapsed has left its faces unused.
+        first = self.typed_used = sum((each.step or 0) < number for each in self.typed)
+        self._step, before = (number, roller), len(self.faces)
+        yield
+        self._step, given = None, sum(each.step == number for each in self.typed)
+        used, has_drawn = (
+            self.typed_used - first,
+            any(it.draw != TYPED for it in self.faces[before:]),
+        )
+        # A player who posts damage cannot know that a defence, rolled here, will spare them it.
+        if used < given and not (used and has_drawn):
+            rolls = f"{plural(used, 'face')} of its fighter's, not {given}" if used else "no dice"
+            raise AffrayError(f"`{command}` rolls {rolls}", "Put each face beside its own command.")
 
     def take_rolls(self) -> list[RollRecord]:
         """Return the rolls made since the last call, and forget them."""
@@ -230,17 +257,28 @@ class RecordedDice(DiceSource):
         if self.roller in self._untyped_rollers:
             return self._untyped(self._label, self.roller, die)
         roll = f"the {self._label}".removesuffix(" roll") + " roll"
+        if self.is_typed_by_step and not self._is_next_face_due():
+            if self._step and any(each.draw == TYPED for each in self.faces[self._first_face :]):
+                raise MissingFaceError(die, roll)  # as what was given may be the roll's total
+            self.as_typed += (None,)
+            return self._untyped(self._label, self.roller, die)
         if self.typed_used < len(self.typed):
             self.typed_used += 1
             typed = self.typed[self.typed_used - 1]
             if typed.face is None:
+                self.as_typed += (None,)
                 return self._untyped(self._label, self.roller, die)
             face = checked_face(typed, die, roll, f"typed die {self.typed_used}")
             self.faces.append(Face(self._label, self.roller, die, face, TYPED))
+            self.as_typed += (face,)
             return face
         if self._only_typed:
             raise MissingFaceError(die, roll)
         return self._untyped(self._label, self.roller, die)
+
+    def _is_next_face_due(self) -> bool:
+        coming = self.typed[self.typed_used : self.typed_used + 1]
+        return any((each.step, self.roller) == self._step for each in coming)
 
     def _untyped(self, label: str, roller: int, die: str) -> int:
         fallen = next((each for each in self.kept if each[:3] == (label, roller, die)), None)

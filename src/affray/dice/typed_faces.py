@@ -15,6 +15,7 @@ class TypedFace(NamedTuple):
 
     face: int | None  # None leaves this one to the fight's secret
     die: str | None = None  # when it was named, as in `d12=7`
+    step: int | None = None  # the step of a post that it was written beside, from 1
 
 
 def read_faces(faces: Faces) -> tuple[TypedFace, ...]:

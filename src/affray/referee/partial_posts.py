@@ -49,7 +49,7 @@ def with_partial(before: Transaction, tried: Transaction, command: str) -> Trans
     me = chooser(live.fight)
     line = Line(PARTIAL, f"{me.name}'s `{command}` stands{_so_far(faces)}.", [])
     told = [SavedLine(line, live.fight.round, live.turns, [me.id], {}, [])]
-    kept.add(PARTIAL, dice=[face.face for face in faces], faces=faces, told=told)
+    kept.add(PARTIAL, dice=list(dice_of(tried.live.fight).as_typed), faces=faces, told=told)
     return kept
 
 

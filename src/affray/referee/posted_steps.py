@@ -44,6 +44,12 @@ def step_in(text: str) -> PostedStep:
     return PostedStep(" ".join(_ROLLED.sub(" ", text).split()), tuple(faces))
 
 
+def faces_by_step(steps: Sequence[PostedStep]) -> tuple[TypedFace, ...] | None:
+    """The faces of a post, each marked with its own step; or None if there are none."""
+    numbered = enumerate(steps, 1)
+    return tuple(it._replace(step=at) for at, step in numbered for it in step.faces) or None
+
+
 def is_an_answer(fight: AnyFight, fighter: int, step: PostedStep) -> bool:
     """Whether a step is one of the answers to what the fighter is being asked now."""
     me = chooser(fight)

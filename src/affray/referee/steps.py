@@ -114,7 +114,7 @@ class PostRunner:
         for number, step in enumerate(steps, 1):
             was_over, fights = self.live.fight.over, self.live.series.number
             try:
-                self._take(step)
+                self._take(step, number)
             except AffrayError as error:
                 self._mask_hidden_names(error)
                 if number > 1 and self._has_shown_dice(error):
@@ -135,14 +135,16 @@ class PostRunner:
 
         The post's legal steps are then kept, or they would have learnt that for free.
         """
-        faces = dice_of(self.live.fight).faces
+        dice = dice_of(self.live.fight)
         if self.own is None:
             return False
-        if self.live.screen.for_player(self.own) and dice_of(self.live.fight).typed_used:
+        if dice.is_typed_by_step and not isinstance(error, _STEP_ERRORS):
+            return False  # a wrong face stops a step halfway, so this state cannot be kept
+        if self.live.screen.for_player(self.own) and (dice.typed_used or dice.as_typed):
             return isinstance(error, _STEP_ERRORS)  # after any other, the gate keeps the faces
-        return any(face.draw != TYPED for face in faces)
+        return any(face.draw != TYPED for face in dice.faces)
 
-    def _take(self, step: str) -> None:
+    def _take(self, step: str, number: int) -> None:
         fight = self.live.fight
         if (command := self._gm_command_in(step)) is not None:
             if self.own is not None:
@@ -172,7 +174,8 @@ class PostRunner:
         else:
             self._expect_choice_of(me)
             self._turn = self.live.turns
-            command = self._choose(me, command)
+            with dice_of(fight).for_step(number, me.id, command):
+                command = self._choose(me, command)
         self.taken.append(f"{me.name}: {command}")
 
     def _lapse(self, me: Fighter, command: str) -> str:

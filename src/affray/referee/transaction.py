@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from affray.analysis.progress import current_progress
-from affray.dice.recorded import TYPED, Face
+from affray.dice.recorded import Face
 from affray.dice.typed_faces import TypedFace
 from affray.encounter.version import version_of
 from affray.engine.events import Event
@@ -16,7 +16,7 @@ from affray.errors import AffrayError, MissingFaceError
 from affray.referee import early_posts
 from affray.referee.live_fight import LiveFight
 from affray.referee.narration import dice_of
-from affray.referee.posted_steps import PostedStep, answers_first, is_an_answer
+from affray.referee.posted_steps import PostedStep, answers_first, faces_by_step, is_an_answer
 from affray.referee.stages import begin_stage
 from affray.referee.steps import AUTO, PostRunner
 from affray.referee.storage.log import AUTOPLAY, BEGIN, EARLY, NO_ENTRY, LogEntry, Marks
@@ -77,8 +77,7 @@ class Transaction:
             if kind == BEGIN:
                 self._begin()
             taken = PostRunner(self.live, own).take(steps)
-        read = (each.face for each in dice.faces if each.draw == TYPED)
-        faces = None if typed is None else [None if it.face is None else next(read) for it in typed]
+        faces = None if typed is None else list(dice_of(self.live.fight).as_typed)
         entry = self._add_with_state(kind, taken, dice=faces, about=about)
         self._autoplay()
         dice_of(self.live.fight).kept = []
@@ -139,7 +138,7 @@ class Transaction:
         try:
             while steps and not early_posts.is_interrupted(self.live, me.id, turn):
                 step, *steps = steps
-                with dice.exactly(step.faces or None, unseen), self._naming_the_roller():
+                with dice.exactly(faces_by_step([step]), unseen), self._naming_the_roller():
                     runner.take([f"{me.name}: {step.command}"])
         except AffrayError as error:
             self.live, steps, runner.taken = before.copy(), [], []

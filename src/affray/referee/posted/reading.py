@@ -5,180 +5,142 @@ A command counts only on a labelled line, in a list, or alone on its line.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass, field
+from contextlib import suppress
 
+from affray.dice.typed_faces import TypedFace
 from affray.encounter.posted_text import PostedLine
-from affray.engine.command_text import format_command, parse_command
-from affray.engine.commands import Command, Direction, Item
 from affray.engine.fighter import Fighter
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError, errors_at
+from affray.referee.posted.labels import ACTIONS, ANSWERS, MOVES, label_in, misspelt_label
+from affray.referee.posted.spelling import Speller
 from affray.referee.posted_steps import PostedStep, answers_first, is_an_answer, step_in
-from affray.words import fold, listing, name_endings, quoted, suggest
+from affray.words import fold, quoted
 
 END = "end"
-_ANSWERS = ("reaction", "defence", "defense", "response", "answer")
-_MOVES = ("move", "movement")
-_ACTIONS = ("attack", "action", "technique", "spell", "ability", "skill", "support", "command")
-_LABEL = re.compile(
-    r"(?i)(?:(?:main|bonus|free|extra|first|second|third|\d\w\w) )?([^\W\d][\w-]*?)(?:\(s\))?"
-    r"(?: ?#?\d{1,2})?\s*(?::|\s-+\s|$)\s*(.*)"
-)
 _NOTHING = re.compile(r"(?i)(none|nothing|no|n/?a|[-.x]*)\.?")
-_BYLINE = re.compile(r"(?i)(?:post(?:ed)? by|from:|character:|name:) (.{1,120})")
+_STAYS = re.compile(
+    r"(?i)(?:i )?(?:(?:stay|stand|hold|remain)(?:s|ing)?"
+    r"(?: (?:put|still|here|in place|(?:\w+ )?(?:ground|position)|where \w+ (?:is|am|are)))?"
+    r"|(?:no|do(?:es)?(?:n't| not)|not) mov(?:e|ement|ing)|stationary)[.!]?"
+)
 _NEXT_COMMAND = re.compile(r"(?i)\s*(?:;|,? (?:and )?then )\s*(?![^()\[\]]*[)\]])")
-
-
-@dataclass
-class PostedTurn:
-    """One post of a thread."""
-
-    author: int | None = None  # the fighter's id, if the post says whose it is
-    lines: list[PostedLine] = field(default_factory=list)
-
-
-def split_thread(
-    fight: AnyFight, lines: Sequence[PostedLine], unseen: Collection[int]
-) -> list[PostedTurn]:
-    """The posts of a thread. One starts at a byline, a fighter's name, or a rule."""
-    posts = [PostedTurn()]
-    for line in lines:
-        byline = _BYLINE.fullmatch(line.text)
-        name = re.sub(r"(?i) on \w+ \d.*| \d+ \w+ ago.*", "", byline[1]) if byline else line.text
-        head, _, rest = name.partition(":")
-        me = _called(fight, re.sub(r"(?i)'s (turn|post)$", "", head), unseen)
-        if me and rest.strip():  # a command after a name, or else their speech
-            posts += [PostedTurn(me.id)] * (posts[-1].author != me.id)
-            posts[-1].lines.append(line._replace(text=rest.strip()))
-        elif me or byline or not line.text:
-            has_only_prose = not line.text and not any(map(_is_labelled, posts[-1].lines))
-            posts.append(PostedTurn(me.id if me else posts[-1].author if has_only_prose else None))
-        else:
-            posts[-1].lines.append(line)
-    return [post for post in posts if post.lines]
-
-
-def _called(fight: AnyFight, name: str, unseen: Collection[int]) -> Fighter | None:
-    """The one fighter whose whole name this is, or its first or last words."""
-    typed, seen = fold(name), [me for me in fight.fighters if me.id not in unseen]
-    meant = [me for me in seen if fold(me.name) == typed] or [
-        me for me in seen if typed in name_endings(me.name) or fold(me.name).startswith(f"{typed}_")
-    ]
-    return meant[0] if len(meant) == 1 else None
-
-
-def _label_in(text: str, words: Collection[str] = ()) -> tuple[str, str] | None:
-    """A line's label and what follows it, if that is a usual one or one of these words."""
-    found = _LABEL.fullmatch(text)
-    for label in (fold(found[1]), fold(found[1]).removesuffix("s")) if found else ():
-        if found and label in (*_ANSWERS, *_MOVES, *_ACTIONS, *words):
-            return label, found[2]
-    return None
-
-
-def _is_labelled(line: PostedLine) -> bool:
-    return _label_in(line.text) is not None
+_SENTENCE = re.compile(r'["!?]|\.$')
+_ASIDE = re.compile(r"(?i)\b(ooc|notes?|edit|p\.?s|thoughts?|plans?|next|last|summary|tl;?dr)\b")
+_TOLD_FACE = re.compile(
+    r"(?i)\b(?:rolled an? |(?:rolls?|rolled|dice|die|\d*d\d+) ?[:=] ?(?:\d*d\d+\W{1,4})?)"
+    r"(\d{1,7})\b"
+)
+_LONGEST_COMMAND = 200  # a longer line is prose, unless it has a label
 
 
 class TurnReader:
     """Reads one fighter's post."""
 
     def __init__(self, fight: AnyFight, me: Fighter, unseen: Collection[int]) -> None:
-        self._fight, self._me, self._unseen = fight, me, unseen
-        self._words = {fold(command.word) for command in fight.system.commands}
+        self._fight, self._me, self._speller = fight, me, Speller(fight, me, unseen)
         self.left_out: list[PostedLine] = []
 
     def steps_in(self, lines: Sequence[PostedLine]) -> list[PostedStep]:
         """The post's commands, answers first, and with `end` if it is a whole turn."""
         answers, others, is_a_turn, heading = list[PostedStep](), list[PostedStep](), False, ""
+        above: list[PostedStep] = []  # the list that ends with the line above, if that had steps
         for line in lines:
-            with errors_at(f"line {line.number}, {quoted(line.text)}"):
+            with errors_at(line.place):
+                if self._give_faces(line, above):
+                    continue
                 label, text = self._labelled(line, heading)
-                steps = list(self._read(text, label) if label else self._read_alone(line))
+                steps = list(self._read(text, label) if label else self._read_alone(line, heading))
+            label = label or (heading if steps else "")
             heading = label if label and (not text or line.is_item) else ""
             self.left_out += [line] * (not (steps or label))
-            (answers if label in _ANSWERS else others).extend(steps)
-            is_a_turn |= label not in ("", *_ANSWERS)
+            kind = answers if label in ANSWERS else others
+            kind.extend(steps)
+            above = kind if steps else []
+            is_a_turn |= label not in ("", *ANSWERS) and not line.is_caption
         fight, me = self._fight, self._me
         steps = answers_first(fight, me.id, [*answers, *others])
+        self._refuse_near_misses(steps)
         is_a_turn |= any(not is_an_answer(fight, me.id, step) for step in others)
-        has_an_end = any(step.command == END for step in steps)
-        return (
-            [*steps, PostedStep(END)]
-            if is_a_turn and END in self._words and not has_an_end
-            else steps
-        )
+        needs_an_end = END in self._speller.words and all(step.command != END for step in steps)
+        return [*steps, PostedStep(END)] if is_a_turn and needs_an_end else steps
+
+    def _give_faces(self, line: PostedLine, above: list[PostedStep]) -> bool:
+        """Give the faces of a line such as `Roll: 6` to the command over it, if that has none."""
+        if not (above and (faces := _faces_alone(line))) or above[-1].faces:
+            return False
+        above[-1] = above[-1]._replace(faces=faces)
+        return True
 
     def _labelled(self, line: PostedLine, heading: str) -> tuple[str, str]:
         """A line's label and the rest. A list under a bare label, such as `Actions:`, shares it."""
-        found = _label_in(line.text, self._words)
-        if found and (found[1] or line.text.endswith(":") or found[0] not in self._words):
+        words = self._speller.words
+        found = label_in(line.text, words)
+        if found and (found[1] or line.text.endswith(":") or found[0] not in words):
             return found if found[1] or line.is_title or line.text.endswith(":") else ("", "")
         return (heading if line.is_item else ""), line.text
 
     def _read(self, text: str, label: str) -> Iterator[PostedStep]:
         """The commands of a labelled line. Raises if any part of it is none."""
-        for part in () if _NOTHING.fullmatch(text) else _NEXT_COMMAND.split(text):
+        is_nothing = _NOTHING.fullmatch(text) or (label in MOVES and _STAYS.fullmatch(text))
+        for part in () if is_nothing else _NEXT_COMMAND.split(text):
             step = step_in(part)
-            yield step._replace(command=self._spelt(step.command.rstrip(".!"), label))
+            *first, last = self._speller.commands_in(step.command.rstrip(".!"), label)
+            yield from [*map(PostedStep, first), step._replace(command=last)]
 
-    def _read_alone(self, line: PostedLine) -> list[PostedStep]:
+    def _read_alone(self, line: PostedLine, heading: str) -> list[PostedStep]:
         """The commands of a line with no label, if it is nothing else. A sentence is prose."""
-        is_begun = fold(line.text.split()[0]) in self._words
+        is_begun = self._speller.starts_with_a_command(line.text)
         if line.is_item and is_begun:
             return list(self._read(line.text, ""))
-        if (is_begun or line.is_item) and not re.search(r'["!?]|\.$', step_in(line.text).command):
-            with suppress(InvalidCommandError):
-                return list(self._read(line.text, ""))
+        if is_begun or line.is_item or heading:
+            if not _SENTENCE.search(step_in(line.text).command):
+                with suppress(InvalidCommandError):
+                    return list(self._read(line.text, heading))
         return []
 
-    def _spelt(self, text: str, label: str) -> str:
-        """A command in full. Its first word may be left to its label, or to a technique's name."""
-        if fold("".join(text.split()[:1])) in self._words:
-            with suppress(InvalidCommandError) if label else nullcontext():
-                return self._parsed(text)
-        meanings: dict[str, None] = {}
-        for word in self._first_words(label):
-            needs_an_item = fold(word) != label and label not in _MOVES
-            with suppress(InvalidCommandError):
-                meanings[self._parsed(f"{word} {text}", needs_an_item)] = None
-        if len(meanings) > 1:
-            options = listing(map(quoted, meanings), "or")
-            raise AmbiguousCommandError(f"that could be {options}", "Write it in full.")
-        if not meanings:
-            if fold("".join(text.split()[:1])) in self._words:
-                self._parsed(text)
-            names = [name for it in self._fight.system.commands for name in self._items_of(it)]
-            fix = suggest(text, [*names, *sorted(self._words)]) or "Write it as a command."
-            raise InvalidCommandError(f"{quoted(text)} is nothing that {self._me.name} can do", fix)
-        return next(iter(meanings))
+    def _refuse_near_misses(self, steps: Sequence[PostedStep]) -> None:
+        """Raise for a line that is not read, but seems meant as a command or as a roll."""
+        faces = {each.face for step in steps for each in step.faces}
+        for line in self.left_out:
+            with errors_at(line.place):
+                if slip := misspelt_label(line.text):
+                    fix = f"Did you mean '{slip[1].capitalize()}'?"
+                    raise InvalidCommandError(f"{quoted(slip[0])} is no label", fix)
+                if command := self._command_behind(line.text):
+                    fix = f"Write `Action: {command}`; or for an aside, start with `OOC:`."
+                    raise InvalidCommandError("it is not clear whether this is a command", fix)
+                told = {each.face for each in _faces_alone(line)}
+                if steps and (told | set(map(int, _TOLD_FACE.findall(line.text)))) - faces:
+                    fix = "Put each face beside its command, as in (rolled 6), or take it out."
+                    raise InvalidCommandError("it is not clear which roll this is", fix)
 
-    def _first_words(self, label: str) -> list[str]:
-        commands = self._fight.system.commands
+    def _command_behind(self, text: str) -> str:
+        """The command that a line would be with a usual label, in the place of any that it has."""
+        if len(text) > _LONGEST_COMMAND or text.startswith('"'):
+            return ""
+        head, _, rest = text.partition(":")
+        if rest and (_ASIDE.search(head) or len(head.split()) > 3):
+            return ""
+        first, _, others = text.partition(" ")
+        tries = [(others, fold(first))] if fold(first) in (*ANSWERS, *MOVES, *ACTIONS) else []
+        for words in (text, rest.strip()):
+            # A name alone is as likely to be in a list of what is running or used up.
+            if self._speller.starts_with_a_command(words) or self._speller.starts_with_a_name(
+                words
+            ):
+                tries.append((words, "action"))
+            elif re.match(r"(?i)(towards?|away) ", words):
+                tries.append((words, "move"))
+        for words, label in tries:
+            if (command := step_in(words).command) and not _SENTENCE.search(command):
+                with suppress(AmbiguousCommandError):
+                    if meant := self._speller.any_commands_in(command, label):
+                        return "; ".join(meant)
+        return ""
 
-        def fits(command: Command) -> bool:
-            if label in _MOVES:
-                return any(isinstance(part, Direction) for part in command.parts)
-            return any(isinstance(part, Item) for part in command.parts[:1])
 
-        return list(dict.fromkeys(it.word for it in commands if fold(it.word) == label or fits(it)))
-
-    def _items_of(self, command: Command) -> list[str]:
-        items = (part for part in command.parts if isinstance(part, Item))
-        return [
-            name
-            for part in items
-            for name, it in part.names(self._me).items()
-            if part.is_known(self._me, it)
-        ]
-
-    def _parsed(self, text: str, needs_an_item: bool = False) -> str:
-        order = parse_command(self._fight, self._me, text, self._unseen)
-        command = next(it for it in self._fight.system.commands if it.verb == order.action.verb)
-        named = fold(text.partition(" ")[2])
-        if needs_an_item and not any(
-            f"{named}_".startswith(f"{fold(it)}_") for it in self._items_of(command)
-        ):
-            raise InvalidCommandError("that does not start with a whole name")
-        return format_command(self._fight, self._me, order.action, order.pick)
+def _faces_alone(line: PostedLine) -> tuple[TypedFace, ...]:
+    """The faces on a line that has nothing else."""
+    rolled = step_in(f"({line.text.strip('()[]. ')})")
+    return () if rolled.command else rolled.faces
