@@ -99,7 +99,8 @@ class ItemReader:
         """The item's key for a label, which may be a verb (`heals`) or a stat's other name."""
         if len(label) > 40 or not re.fullmatch(r"[^\W\d][\w.' ]*", label):
             return None
-        names = (label, fold(label).removesuffix("s"), self._stat_called(label))
+        word = fold(label).removesuffix("s")
+        names = (label, word, "damage" if word == "dmg" else self._stat_called(label))
         columns = (self.known.column_for(f"{self.heading} {name}") for name in names if name)
         return next(filter(None, columns), None)
 

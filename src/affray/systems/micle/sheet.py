@@ -81,7 +81,7 @@ class Technique(Ability):
 
     drain: Count = key("What it costs.", 0, other_names=["cost"])
     pool: Drain = key("What it drains.", "energy")
-    damage: FormulaKey = key("An attack's damage, before the die.", 0, other_names=["dmg"])
+    damage: FormulaKey = key("An attack's damage, before the die.", 0)
     speed: FormulaKey = key("An attack's speed, before the die.", 0)
     projectiles: Annotated[int, between(1, 100)] = key("How many separate attacks it makes.", 1)
     block: FormulaKey = key("What a defence takes off the damage.", 0)
