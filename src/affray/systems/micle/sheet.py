@@ -79,7 +79,7 @@ class AreaKeys(Keys):
 class Technique(Ability):
     """A technique on a sheet. Its keys make it an attack, a defence, a move or a support."""
 
-    drain: Count = key("What it costs.", 0)
+    drain: Count = key("What it costs.", 0, other_names=["cost"])
     pool: Drain = key("What it drains.", "energy")
     damage: FormulaKey = key("An attack's damage, before the die.", 0)
     speed: FormulaKey = key("An attack's speed, before the die.", 0)
