@@ -13,3 +13,12 @@ def out_of_line(function: F) -> F:
     """Keep a large or seldom-run function out of its callers, where it would crowd what is hot."""
     vars(function)["out_of_line"] = True
     return function
+
+
+def chained(function: F) -> F:
+    """Mark a function that returns an `Index`, with which its caller at once calls it again.
+
+    A fitted kernel then goes from each copy straight on to the next, unless that lies further back.
+    """
+    vars(function)["chained"] = True
+    return function

@@ -81,7 +81,9 @@ def test_two_kinds_of_processor_share_a_cache(tmp_path):
     assert runs == ["compiling 21", "compiling 21", "21"]
 
 
-def test_a_system_that_forbids_new_machine_code_is_refused_as_rules_that_cannot_compile(monkeypatch):
+def test_a_system_that_forbids_new_machine_code_is_refused_as_rules_that_cannot_compile(
+    monkeypatch,
+):
     def forbid():
         raise OSError
 

@@ -82,7 +82,7 @@ class Translator:
 
         if definition.index and parameters[definition.index] is INT:
             caller = self._under_way[-1].definition
-            return call_by_index(b, caller, arguments[definition.index], call_copy)
+            return call_by_index(b, caller, definition, arguments[definition.index], call_copy)
         return call_copy(None)
 
     def _function(

@@ -150,9 +150,10 @@ define internal i1 @ask(ptr %run, i64 %request) cold noinline nounwind {{
 
 def count_pass(b: Builder, passes: Value) -> None:
     """Count a loop's pass toward the next check for Ctrl-C. A short loop pays only for a test."""
-    rest = b.let(f"and i64 {passes}, {_PASSES_PER_COUNT - 1}")
+    with_this_one = b.let(f"add nuw nsw i64 {passes}, 1")
+    rest = b.let(f"and i64 {with_this_one}, {_PASSES_PER_COUNT - 1}")
     with b.label() as onward:
-        b.jump_if(b.let(f"icmp eq i64 {rest}, {_PASSES_PER_COUNT - 1}"), onward, False, UNLIKELY)
+        b.jump_if(b.let(f"icmp eq i64 {rest}, 0"), onward, False, UNLIKELY)
         _count(b, _PASSES_PER_COUNT)
 
 

@@ -1,6 +1,6 @@
 """Taking steps: the one loop that carries out whatever is under way, until someone must choose."""
 
-from affray.compiler_hints import Index, out_of_line
+from affray.compiler_hints import Index, chained, out_of_line
 from affray.dice.formula.evaluator import is_true, result_of
 from affray.engine import NOBODY, AffrayError, make_room, summon
 from affray.systems.custom.language.book import (
@@ -105,6 +105,7 @@ def _run_top_frame(fight: Fight) -> bool:
     return at != _WAITS
 
 
+@chained
 def _take_step(reader: Reader, at: Index) -> int:
     """Take a step of the top frame, and return the next; or else `_WAITS` or `_LEAVES`."""
     fight: Fight = reader.fight
