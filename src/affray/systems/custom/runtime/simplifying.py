@@ -135,7 +135,7 @@ def _only_needs_standing(live: Reachable, targeting: Targeting) -> bool:
 
 
 def _short_cut(steps: list[Step], step: Step) -> Step:
-    """The step; or for a jump, one straight to where its jumps lead, or the finish that is there."""
+    """The step; or for a jump, the last of the jumps that it leads to, or the finish after them."""
     while step.kind == StepKind.JUMP and steps[step.end].kind in (StepKind.JUMP, StepKind.FINISH):
         step = steps[step.end]
     return step
