@@ -76,6 +76,39 @@ def test_the_first_line_that_finds_an_enemy_counts():
     assert first_target(fight) == "C"
 
 
+WORTHS = """
+actions.hit = { damage = 3, worth = 4 }
+actions.bomb = { damage = 2, worth = 3, worth_once = -1, area = { shape = "burst", size = 5 } }
+actions.mend = { heal = 5, target = "ally", worth = "5 * (target.health < 10)" }
+actions.nova = { damage = 9, worth = 9, worth_once = -6 }
+"""
+
+
+@pytest.mark.parametrize("on_a_map", [False, True])
+@pytest.mark.parametrize(
+    ("wounds", "gap", "told"),
+    [(15, 20, "mend"), (0, 20, "hit on C"), (0, 5, "bomb")],
+    ids=["aid", "what an action spends", "an area"],
+)
+def test_a_line_changes_the_enemy_and_not_the_action_that_is_worth_most(
+    on_a_map, wounds, gap, told
+):
+    places = [{"position": at} for at in (0, 20, 20 + gap)]
+    if on_a_map:
+        places = [{"at": "ABCDEFGHI"[it["position"] // 5] + "1"} for it in places]
+    places[0] |= {"wounds": wounds, "tactics": ["go for C"]}
+    fight = Stage(tables(WORTHS, *places) | ({"map": {"size": [9, 1]}} if on_a_map else {}))
+    assert f"A uses {told}" in fight.told()
+
+
+def test_a_micle_fighter_keeps_to_the_one_named_who_should_survive_the_attacks_that_wait():
+    ally = {"side": "red", "strength": 1, "tactics": ["go for C"]}
+    fight = micle({}, ally, {"strength": 5, "power": 5}, {"strength": 90})
+    fight.do("blast C")
+    fight.skip_to("B")
+    assert next(line.target for line in fight.do(None) if line.actor == "B" and line.target) == "C"
+
+
 def test_a_groups_name_means_its_weakest():
     hounds = {"name": "Hound", "count": 2}
     fight = custom(HITTERS, {"tactics": ["go for Hound"]}, {"health": 5}, hounds)
@@ -137,13 +170,16 @@ def test_a_celestial_healer_walks_over_to_an_ally_who_is_about_to_fall():
 
 
 def test_celestial_fighters_let_the_enemy_come_while_only_their_side_can_shoot():
-    def first_step(ally):
-        sheets = {"position": 0}, {"position": 60}, ally | {"side": "red", "position": 0}
+    def first_step(ally, *lines):
+        guard = {"position": 0, "tactics": list(lines)}
+        sheets = guard, {"position": 60}, ally | {"side": "red", "position": 0}
         return celestial(*sheets).told()
 
     bow = {"weapon": {"name": "bow", "damage": 4, "range": 100}}
     assert "stance" in first_step(bow)
     assert "stance" not in first_step({})
+    assert "stance" not in first_step(bow, "go for B")
+    assert "stance" in first_step(bow, "go for B if health < 50%")
 
 
 def test_a_costly_micle_technique_is_kept_from_an_enemy_whom_less_would_fell():

@@ -3,6 +3,7 @@
 from affray.compiler_hints import out_of_line
 from affray.engine import NOBODY, Action, approach, gap_to, in_reach, nearest_enemy
 from affray.engine.tactic_scores import Candidate, better
+from affray.engine.tactics import focus_of
 from affray.systems.celestial.commands import Verb
 from affray.systems.celestial.rules import (
     ap_left,
@@ -69,7 +70,7 @@ def without_an_attack(fight: Fight, me: Fighter, foe: Fighter) -> Action:
 def guard_a_shooter(fight: Fight, me: Fighter) -> Action:
     """While only one's own side can shoot, let the enemy come: close ranks, and take a stance."""
     stance, ward = Action(Verb.STANCE), NOBODY
-    if me.kit.reach or me.tactics.focuses or refusal(fight, me, stance):
+    if me.kit.reach or focus_of(fight, me) != NOBODY or refusal(fight, me, stance):
         return Action(Verb.END)
     foe, step = fight.fighters[nearest_enemy(fight, me)], Action(Verb.HALF_MOVE)
     most = stride(fight.rules, me, step)

@@ -31,7 +31,8 @@ from affray.systems.custom.runtime.targets import (
 )
 
 MOST_CHOICES = 20  # of a turn, so that an action that costs nothing is not repeated for ever
-_FOCUS_FACTOR = 3  # times the worth, against the enemy whom a fighter's tactics say to go for
+_FOCUS_FACTOR = 3  # a fighter leaves the enemy whom they go for only for so many times the worth
+_MUST_CATCH = 1 << 40  # more than any area is worth
 
 
 def as_a_move(fight: Fight, me: Fighter, step: Approach) -> Action:
@@ -56,6 +57,7 @@ class _Choice(NamedTuple):
     action: Action
     worth: int
     gap: int  # that must be closed first
+    is_aid: bool  # whether it is for one's own side
 
 
 @out_of_line
@@ -63,9 +65,19 @@ def worthiest(fight: Fight, me: Fighter, this_turn: bool) -> Action:
     """The action worth most, or the move that it needs first. END if none is worth anything.
 
     If `this_turn`, it must be one that can still be done in this turn. If not, only its move is
-    made.
+    made. An enemy to go for is only weighed against other enemies, so aid is given as without one.
     """
-    book, best = fight.rules.book, _Choice(Action(END), 0, 0)
+    best, focus = _best_choice(fight, me, this_turn, NOBODY), focus_of(fight, me)
+    if focus != NOBODY and not best.is_aid:
+        focused = _best_choice(fight, me, this_turn, focus)
+        best = focused if _beats(_FOCUS_FACTOR * focused.worth, focused.gap, best) else best
+    return best.action if this_turn or best.action.verb == MOVE else Action(END)
+
+
+@out_of_line
+def _best_choice(fight: Fight, me: Fighter, this_turn: bool, focus: int) -> _Choice:
+    """The best of all choices; or, given the id of a `focus`, of those that fall on that enemy."""
+    book, best = fight.rules.book, _Choice(Action(END), 0, 0, False)
     for which in me.sheet.actions:
         procedure = book.procedures[which]
         is_weighed = procedure.targeting.worth != NONE and not procedure.is_idle
@@ -74,8 +86,8 @@ def worthiest(fight: Fight, me: Fighter, this_turn: bool) -> Action:
             if this_turn and not _has_time(own, procedure):
                 continue
             if holds(own, procedure.own_use_if) and not cannot_do(own, which):
-                best = _best_use(own, which, this_turn, best)
-    return best.action if this_turn or best.action.verb == MOVE else Action(END)
+                best = _best_use(own, which, this_turn, focus, best)
+    return best
 
 
 def _has_time(own: Reader, procedure: Procedure) -> bool:
@@ -85,40 +97,42 @@ def _has_time(own: Reader, procedure: Procedure) -> bool:
     return cost <= actions_left(own.fight, own.me)
 
 
-def _best_use(own: Reader, which: int, this_turn: bool, best: _Choice) -> _Choice:
+def _best_use(own: Reader, which: int, this_turn: bool, focus: int, best: _Choice) -> _Choice:
     """The best use of one action, if that beats `best`. Of equals, the shorter move wins."""
     fight, me, procedure = own.fight, own.me, own.fight.rules.book.procedures[which]
     once = amount_or(own, procedure.worth_once, 0)
     best_range = _best_range(own, procedure, reach_of(own, procedure))
     if fight.ground.is_a_map and procedure.targeting.shape != NONE:
-        cell, worth = _best_placing(own, procedure)
+        cell, worth = _best_placing(own, procedure, focus)
         if worth > 0 and _beats(worth + once, 0, best):
-            best = _Choice(Action(FIRST_PROCEDURE + which, own.item, me.id, cell), worth + once, 0)
+            action = Action(FIRST_PROCEDURE + which, own.item, me.id, cell)
+            best = _Choice(action, worth + once, 0, _is_aid(me, me, procedure))
     can_stay = False
     for target in fight.fighters:
         if _can_be_meant(me, target, procedure) and _is_near(me, target, procedure, best_range):
-            worth = _worth_in_all(reading(fight, me, target, own.item), procedure)
+            worth = _worth_in_all(reading(fight, me, target, own.item), procedure, focus)
             can_stay |= worth > 0
             if worth > 0 and _beats(worth + once, 0, best):
-                best = _Choice(_aimed(own, which, target), worth + once, 0)
+                is_aid = _is_aid(me, target, procedure)
+                best = _Choice(_aimed(own, which, target), worth + once, 0, is_aid)
     # Where walking off can cost a blow, nobody leaves one enemy just to do the same to another.
     is_one_blow = procedure.aim == Aim.ENEMY and procedure.targeting.is_single
     stays = can_stay and is_one_blow and fight.rules.book.sequences.walk != NONE
-    if not stays or focus_of(fight, me) != NOBODY:
+    if not stays or focus != NOBODY:
         can_move = procedure.targeting.whom != Whom.SELF and has_a_move(fight, me)
         for target in fight.fighters:
             if _can_be_meant(me, target, procedure) and not _is_near(
                 me, target, procedure, best_range
             ):
                 best = _best_from_afar(
-                    reading(fight, me, target, own.item), which, this_turn, can_move, best
+                    reading(fight, me, target, own.item), which, this_turn, can_move, focus, best
                 )
     return best
 
 
 @out_of_line
 def _best_from_afar(
-    reader: Reader, which: int, this_turn: bool, can_move: bool, best: _Choice
+    reader: Reader, which: int, this_turn: bool, can_move: bool, focus: int, best: _Choice
 ) -> _Choice:
     """The move toward a target who is not as near as is best, or else the action from here."""
     fight, me, target = reader.fight, reader.me, reader.target
@@ -133,13 +147,14 @@ def _best_from_afar(
         wanted = reach
     if not gap and procedure.aim == Aim.NONE:
         return best
-    worth = _worth_of(reader, procedure, gap)
+    worth = _worth_of(reader, procedure, gap, focus)
     worth = worth + amount_or(reader, procedure.worth_once, 0) if worth > 0 else 0
     worth = worth if this_turn or not gap else _discounted(worth)
     if worth <= 0 or not _beats(worth, gap, best):
         return best
+    is_aid = _is_aid(me, target, procedure)
     if not gap:
-        return _Choice(_aimed(reader, which, target), worth, 0)
+        return _Choice(_aimed(reader, which, target), worth, 0, is_aid)
     step = approach(fight, me, target, wanted, move_left(fight, me))
     move = as_a_move(fight, me, step)
     can_move_again = own_amount(fight, me, fight.rules.book.move_cost) > 0
@@ -147,7 +162,7 @@ def _best_from_afar(
         return best
     if provokes(fight, me, move):
         worth = _discounted(worth) if this_turn else 0
-    return _Choice(move, worth, gap) if _beats(worth, gap, best) else best
+    return _Choice(move, worth, gap, is_aid) if _beats(worth, gap, best) else best
 
 
 def _discounted(worth: int) -> int:
@@ -158,6 +173,14 @@ def _discounted(worth: int) -> int:
 def _aimed(own: Reader, which: int, target: Fighter) -> Action:
     names_nobody = own.fight.rules.book.procedures[which].aim == Aim.NONE
     return Action(FIRST_PROCEDURE + which, own.item, NOBODY if names_nobody else target.id)
+
+
+def _is_aid(me: Fighter, target: Fighter, procedure: Procedure) -> bool:
+    if procedure.aim == Aim.ANYONE:
+        return target.side == me.side
+    if procedure.targeting.whom == Whom.ALL:
+        return procedure.heals and not procedure.hurts
+    return procedure.targeting.whom in (Whom.SELF, Whom.ALLY, Whom.ALLIES)
 
 
 def _beats(worth: int, gap: int, best: _Choice) -> bool:
@@ -185,30 +208,35 @@ def _can_close(own: Reader, procedure: Procedure, gap: int) -> bool:
 
 
 @out_of_line
-def _worth_of(reader: Reader, procedure: Procedure, gap: int) -> int:
+def _worth_of(reader: Reader, procedure: Procedure, gap: int, focus: int) -> int:
     """What an action is worth with this target, as things would stand once the gap was closed."""
     me, target, here = reader.me, reader.target, reader.me.position
     me.position = me.ground.imagined_position(me, target, gap)
-    worth = _worth_in_all(reader, procedure)
+    worth = _worth_in_all(reader, procedure, focus)
     me.position = here
     return worth
 
 
 @out_of_line
-def _best_placing(own: Reader, procedure: Procedure) -> Placing:
+def _best_placing(own: Reader, procedure: Procedure, focus: int) -> Placing:
     fight, targeting = own.fight, procedure.targeting
     worths = [0] * len(fight.fighters)
     for other in fight.fighters:
         reader = toward(own, other)
         if is_allowed(reader, targeting) and holds(reader, procedure.use_if):
             worths[other.id] = value_of(reader, targeting.worth)
+    extra = 0 if focus == NOBODY else _MUST_CATCH
+    if extra and worths[focus] > 0:
+        worths[focus] += extra
     placing: Placing = fight.ground.best_placing(fight, own.me, area_of(own, targeting), worths)
-    return placing
+    return Placing(placing.cell, placing.worth - extra)
 
 
 @out_of_line
-def _worth_in_all(reader: Reader, procedure: Procedure) -> int:
+def _worth_in_all(reader: Reader, procedure: Procedure, focus: int) -> int:
     targeting = procedure.targeting
+    if focus != NOBODY and not _is_against(reader, procedure, reader.fight.fighters[focus]):
+        return 0
     if targeting.whom == Whom.SELF or (targeting.is_single and targeting.is_chosen):
         return _worth_for_one(reader, procedure)
     worths = [_worth_for_one(toward(reader, other), procedure) for other in reader.fight.fighters]
@@ -220,9 +248,16 @@ def _worth_in_all(reader: Reader, procedure: Procedure) -> int:
     return first - sum(others[: max(0, most_targets(reader, targeting) - 1)]) if first > 0 else 0
 
 
+@out_of_line
+def _is_against(reader: Reader, procedure: Procedure, foe: Fighter) -> bool:
+    """Whether an action names this enemy, or else catches them to some purpose."""
+    if procedure.targeting.is_chosen or procedure.targeting.whom == Whom.SELF:
+        return reader.target.id == foe.id
+    return _worth_for_one(toward(reader, foe), procedure) > 0
+
+
 def _worth_for_one(reader: Reader, procedure: Procedure) -> int:
     is_wanted = falls_on(reader, procedure.targeting) and holds(reader, procedure.use_if)
     if is_wanted and procedure.targeting.is_chosen and reader.fight.rules.book.limits_targets:
         is_wanted = not ruled_out(reader)
-    worth = value_of(reader, procedure.targeting.worth) if is_wanted else 0
-    return _FOCUS_FACTOR * worth if reader.target.id == focus_of(reader.fight, reader.me) else worth
+    return value_of(reader, procedure.targeting.worth) if is_wanted else 0

@@ -4,7 +4,7 @@ from affray.compiler_hints import out_of_line
 from affray.engine import ANYWHERE, NOBODY, Action, Aim
 from affray.engine.fighter import TENTHS
 from affray.engine.tactic_scores import HOPELESS, Candidate, better, effect_worth, turns_ahead
-from affray.engine.tactics import could_reach
+from affray.engine.tactics import could_reach, focus_of
 from affray.engine.teamwork import best_target, is_a_team_fight, urgency
 from affray.systems.micle.answering import after_dodge, dodge_die, reduction_of
 from affray.systems.micle.areas import is_affected
@@ -119,6 +119,8 @@ def _victim(fight: Fight, me: Fighter, reach: int, closer: int, focus: int) -> i
     """The most urgent enemy once the waiting attacks have landed, unless those should fell them."""
     usual = best_target(fight, me, Aim.ENEMY, reach, focus, closer)
     if usual == NOBODY or focus != NOBODY or not fight.fighters[usual].waiting:
+        return usual
+    if usual == focus_of(fight, me) and health_left(fight, fight.fighters[usual]) > 0:
         return usual
     return most_urgent_left(fight, me, reach, closer, usual)
 
