@@ -7,6 +7,7 @@ import affray
 from affray.encounter.registry import examples_of, find_system
 from affray.reports.layout import percent
 from tests.staging import DATA, SYSTEMS, micle_tables
+from tests.systems.custom.games import tables
 
 
 def story_with(name):
@@ -72,3 +73,22 @@ def test_reference_has_every_key_command_and_setting_with_our_rulings_apart(name
     theirs, ours = text.split("Our readings, where the text is unclear (not the author's)")
     assert system.author in theirs
     assert "Numbers are whole and round down" in ours
+
+
+def test_pool_that_regains_points_is_said_to_end_lower_and_not_to_be_spent():
+    breathing = """
+    pools.stamina = 4
+    triggers.breathe = { on = "turn start", gain.stamina = 2 }
+    actions.cut = { damage = 4, cost.stamina = 2 }
+    """
+    odds = affray.odds(tables(breathing), exact=True, engine="interpreted")
+    assert "A's pools end lower by 2.0 stamina." in str(odds)
+
+
+def test_commonest_length_is_told_where_a_row_of_several_would_hide_it():
+    sudden = """
+    pools.fresh = 1
+    actions.hit = { damage = "20 * (1d20 <= 1 + 9 * fresh)", self.set.fresh = 0 }
+    """
+    odds = affray.odds(tables(sudden), exact=True, engine="interpreted")
+    assert "75.0% of fights end in round 1." in " ".join(str(odds).split())

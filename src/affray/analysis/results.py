@@ -16,7 +16,7 @@ class FighterOdds:
     max_health: int
     drops: float | None = None  # the chance to fall at any time. A series lacks these three
     dies: float | None = None  # the chance to be out at the end
-    spent: dict[str, float] = field(default_factory=dict)  # by pool, on average
+    spent: dict[str, float] = field(default_factory=dict)  # by pool, how much lower it ends
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""What a fight costs: who drops, who dies, and what is spent. Reading it runs on either engine."""
+"""What a fight costs: who drops, who dies, and how pools end. Reading it runs on either engine."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ class Cost(IntEnum):
     DIES = 1
     SIDE_DROPS = 2
     SIDE_DIES = 3
-    SPENDS = 4
+    SPENDS = 4  # what a pool lacks, so points that were paid and then regained do not count
 
 
 class Gauge(NamedTuple):

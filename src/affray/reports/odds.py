@@ -13,6 +13,7 @@ from affray.words import listing, plural
 
 _BAR_WIDTH = 30
 _MOST_ROWS = 8
+_A_PEAK = 0.3  # the share of one length that a row of several must not hide
 _FIGHTERS_COLUMNS = "deals", "takes", "falls", "health left"
 _MANY_DRAWS = 0.2  # from this share on, they say more of a fight than who is ahead
 
@@ -121,6 +122,10 @@ def _lengths(odds: Odds) -> list[Block]:
     heading = length_of(odds, f", and 9 in 10 last {span(percentile(0.05), percentile(0.95))}")
     first, last = percentile(0.005), percentile(0.995)
     step = -(-(last - first + 1) // _MOST_ROWS)
+    peak = max(lengths, key=lengths.__getitem__)
+    if step > 1 and lengths[peak] >= _A_PEAK and peak < LONGEST_COUNTED:
+        share = percent(lengths[peak] * (1 - odds.unfinished))
+        heading += f" {share} of fights end in round {peak}."
     shares = {
         span(low, min(last, low + step - 1)): sum(
             lengths.get(length, 0) for length in range(low, min(last + 1, low + step))
@@ -145,7 +150,7 @@ def _fighters(odds: Odds) -> list[Block]:
 
 
 def toll_lines(odds: Odds) -> list[str]:
-    """Return the chance that anyone drops or dies, where those differ, and what is spent."""
+    """Return the chance that anyone drops or dies, where those differ, and how pools end."""
     lines = [
         f"On side {side}, someone drops in {percent(chance)} of fights, and someone dies in "
         f"{percent(odds.deaths[side])}."
@@ -154,5 +159,6 @@ def toll_lines(odds: Odds) -> list[str]:
     ]
     for me in odds.fighters:
         spent = [f"{n:.1f} {pool.replace('_', ' ')}" for pool, n in me.spent.items() if n >= 0.05]
-        lines += [f"{me.name} spends {listing(spent, most=len(spent))}."] if spent else []
+        lower = listing(spent, most=len(spent))
+        lines += [f"{me.name}'s pools end lower by {lower}."] if spent else []
     return lines
