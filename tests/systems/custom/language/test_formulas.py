@@ -85,6 +85,8 @@ def test_arithmetic_is_that_of_fractions(example):
 @pytest.mark.parametrize(
     ("rules", "said"),
     [
+        ("actions.hit.if = 'target.health <= 50%'", "target.max_health / 2"),
+        ("actions.hit.damage = 'middle(3d8)'", "natural, draw or using"),
         (
             "derived = { a = 'b + 1', b = 'a' }",
             "derived.a: 'a' refers to itself: a needs b needs a",

@@ -1,5 +1,6 @@
 """A custom game's dialect of formulas, which adds dice, words, fighters and selectors to them."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
@@ -32,6 +33,7 @@ from affray.systems.custom.language.throws import DICE_WORD, throw_of, with_tota
 from affray.words import fold, listing, plain, suggest
 
 MOST_PARTS, _MOST_EXPANSIONS = 2_000, 5_000
+_MOST_OWN = 12  # of a game's own functions, in an error's list
 _GRAMMAR = rf"""{WITH_CONDITIONS}
     %extend atom: DICE -> dice | WORD -> word | OPEN either CLOSE DICE -> counted_dice
         | NAME "(" either _WHERE either ("," either)* CLOSE -> filtered
@@ -49,6 +51,10 @@ _SELECTORS = {
 }
 _TAKING_A_NAME = {"natural": "roll", "draw": "deck", "using": "'tag'"}
 FUNCTION_NAMES = (*FUNCTIONS, *_SELECTORS, *_TAKING_A_NAME)
+_PERCENT_FIX = (
+    "Formulas have no %. For a share, divide, as in 'target.health <= target.max_health / 2'. "
+    "For a remainder, write mod(a, b)."
+)
 
 
 @dataclass
@@ -66,7 +72,8 @@ class GameParser(FormulaParser):
 
     def read_exactly(self) -> Term:
         """The term of the text, which may be a fraction."""
-        tree: Any = parse(self.grammar, self.text, "a formula", self.syntax_fix)
+        fix = _PERCENT_FIX if re.search(r"(?<!d)%|\wd%", self.text) else self.syntax_fix
+        tree: Any = parse(self.grammar, self.text, "a formula", fix)
         return self._term_of(tree.children[0], 0)
 
     def _term_of(self, tree: Any, depth: int) -> Term:
@@ -167,7 +174,11 @@ class GameParser(FormulaParser):
     def bad_call(self, name: str, arguments: int) -> AffrayError:
         error = super().bad_call(name, arguments)
         if name not in FUNCTIONS:
+            own = [each for each, keys in self.names.routines.items() if is_a_formula(keys)]
             error.fix = suggest(name, [*FUNCTION_NAMES, *self.names.routines])
+            if not error.fix.startswith("Did you mean"):
+                every = listing([*FUNCTION_NAMES, *own], "or", len(FUNCTION_NAMES) + _MOST_OWN)
+                error.fix = f"Choose from {every}. To keep some dice, write them like 4d6kh3."
         return error
 
     def _routine(self, name: str, arguments: list[Term]) -> Term:
