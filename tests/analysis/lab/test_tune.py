@@ -10,6 +10,7 @@ from affray.encounter.tables import tables_of
 from affray.intervals import margin_of_chance
 from tests.processes import command_line
 from tests.staging import DATA
+from tests.systems.custom.games import tables
 
 DUEL = DATA / "micle-benchmark.toml"
 DAMAGE = "Kai.Beam.damage=15..40"
@@ -171,3 +172,15 @@ def test_one_of_a_group_can_be_weighed_alone():
     encounter = affray.load("micle", ["Rook.count=2"])
     worths = affray.weigh(encounter, of="Rook 1", fights=200, seed=1).to_dict()
     assert ("Rook 1" in str(worths), "Rook 2" in str(worths)) == (True, False)
+
+
+@pytest.mark.parametrize("across", [{}, {"across": "A.health=4,5"}])
+@pytest.mark.parametrize(("path", "is_idle"), [("rules.luck", True), ("rules.harm", False)])
+def test_value_that_changes_nothing_is_named_in_place_of_other_advice(across, path, is_idle):
+    rules = "constants = { luck = 1, harm = 1 }\nactions.hit.damage = 'harm'"
+    duel = tables(rules, {"health": 4}, {"health": 3})
+    tuning = affray.tune(
+        duel, f"{path}=1..3", "red=50%", exact=True, engine="interpreted", **across
+    )
+    said = " ".join(str(tuning).split())
+    assert (f"Changing {path} does nothing" in said, "Try a" in said) == (is_idle, not is_idle)

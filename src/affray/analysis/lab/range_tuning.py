@@ -32,6 +32,7 @@ class TunedStep:
     values: Values
     verdict: str  # as `Tuned` has it; or "missed", by values that serve every step
     odds: Measured
+    _idle: Sequence[str] = ()  # as `Tuned` has it
 
 
 def read_steps(encounter: Encounter, across: Varying, tuned: Axes) -> list[Step]:
@@ -70,7 +71,7 @@ def at_each_step(
     found = []
     for step, odds in zip(steps, tuned.by_encounter, strict=True):
         verdict = "reached" if all(target.is_met_by(odds) for target in targets) else "missed"
-        found.append(TunedStep(step.at, tuned.best.values, verdict, odds))
+        found.append(TunedStep(step.at, tuned.best.values, verdict, odds, tuned.idle))
     return found
 
 
@@ -80,4 +81,4 @@ def tune_each_step(together: Tuner, steps: Sequence[Step]) -> Iterator[TunedStep
     for number, (at, encounter) in enumerate(steps, 1):
         doing = f"Tuning step {number} of {len(steps)}"
         tuned = replace(together, encounters=[encounter], doing=doing, searches=len(steps)).run()
-        yield TunedStep(at, tuned.best.values, tuned.verdict, tuned.best.odds)
+        yield TunedStep(at, tuned.best.values, tuned.verdict, tuned.best.odds, tuned.idle)

@@ -34,6 +34,7 @@ class Tuned:
     others: list[SweepPoint]  # across a step from the best, or at another crossing
     tried: list[SweepPoint]
     by_encounter: list[Measured]  # with the best values; each point above has only its worst
+    idle: list[str]  # the paths whose values all gave the very same fights
 
 
 @dataclass
@@ -51,6 +52,7 @@ class Tuner:
     searches: int = 1  # how many like this one share the budget for confirming
     found: dict[Spot, list[Measured]] = field(default_factory=dict, init=False)
     _changes: dict[Spot, int] = field(default_factory=dict, init=False)
+    _rough: dict[Spot, list[Measured]] = field(default_factory=dict, init=False)  # first looks
 
     def run(self) -> Tuned:
         sizes = [len(values) for values in self.axes.values()]
@@ -107,7 +109,18 @@ class Tuner:
             [self._point(spot, self.found[spot]) for spot in others],
             [self._point(spot, self.found[spot]) for spot in sorted(self.found)],
             odds,
+            [path for axis, path in enumerate(self.axes) if self._is_idle(axis)],
         )
+
+    def _is_idle(self, axis: int) -> bool:
+        """Whether a path changed nothing from end to end, wherever all else was equal."""
+        lines: dict[Spot, dict[int, object]] = {}
+        for spot, measured in self._rough.items():
+            results = [(odds.wins, odds.rounds, odds.fighters) for odds in measured]
+            lines.setdefault(spot[:axis] + spot[axis + 1 :], {})[spot[axis]] = results
+        last = len([*self.axes.values()][axis]) - 1
+        is_level = all(each == line[min(line)] for line in lines.values() for each in line.values())
+        return last > 0 and is_level and any(0 in line and last in line for line in lines.values())
 
     def _point(self, spot: Spot, odds: list[Measured]) -> SweepPoint:
         return SweepPoint(self._values(spot), max(odds, key=partial(loss_of, self.targets)))
@@ -210,6 +223,7 @@ class Tuner:
         measured = self.measurer.measure(self._variants(new), self.doing, within, solving=again)
         for spot in new:
             self.found[spot] = list(islice(measured, count))
+            self._rough.setdefault(spot, self.found[spot])
 
     def _ranked(self) -> list[Spot]:
         """The spots, best first. Among equals, the least change from the sheets comes first."""

@@ -15,6 +15,7 @@ from affray.reports.lab.tuning import (
     amount_text,
     found_text,
     how_confirmed,
+    idle_text,
     targets_as_dicts,
     wanted_text,
 )
@@ -74,7 +75,9 @@ class RangeTuning(Result):
         if self.complete and self.verdict == "out of reach":
             advice = "a wider range" if self._is_for_each else "a value for each step"
             wanted = wanted_text(self._targets)
-            details.append(f"The target is that {wanted}. Try {advice}, or tune something else.")
+            idle = [it for it in worst._idle if all(it in step._idle for step in self.steps)]
+            advice = idle_text(idle) or f"Try {advice}, or tune something else."
+            details.append(f"The target is that {wanted}. {advice}")
         source = how_confirmed([step.odds for step in self.steps], self.complete)
         notes = [source, *self._leeway(), BY_TACTICS, *[STOPPED] * (not self.complete)]
         said = [Paragraph(each) for each in details]

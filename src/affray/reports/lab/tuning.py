@@ -50,6 +50,12 @@ def found_text(targets: Sequence[TuningTarget], odds: Measured) -> str:
     return listing(_target_phrase(each, each.found_in(odds)) for each in targets)
 
 
+def idle_text(paths: Sequence[str]) -> str:
+    """Return the advice for paths that changed nothing, or "" if there are none."""
+    same = "every value gave the very same fights. Tune something else."
+    return f"Changing {listing(paths, 'or')} does nothing here: {same}" if paths else ""
+
+
 def targets_as_dicts(targets: Sequence[TuningTarget], odds: Measured) -> list[dict[str, Any]]:
     """Return each target with the figure that was found, as JSON."""
     return [
@@ -108,11 +114,12 @@ class Tuning(Result):
 
     def _sections(self) -> Sections:
         best, wanted = self._tuned.best, wanted_text(self._targets)
+        idle = idle_text(self._tuned.idle)
         verdict = {
             "reached": "That reaches the target.",
             "between": "One step jumps over the target, and this comes nearest.",
             "out of reach": f"The target, that {wanted}, cannot be reached with any value that "
-            "was tried. This is the nearest. Try a wider range, or another value.",
+            f"was tried. {idle or 'This is the nearest. Try a wider range, or another value.'}",
         }[self.verdict]
         lines = [self.answer, verdict if self.complete else STOPPED]
         lines += [f"  With {self._outcome(other)}." for other in self._tuned.others[:5]]
