@@ -11,7 +11,7 @@ from affray.analysis.trials import warnings_about
 from affray.encounter.registry import examples_of, find_system
 from affray.reports.odds import verdict_on
 from tests.processes import command_line
-from tests.staging import SYSTEMS, adaptation_tables, celestial_tables, micle_tables
+from tests.staging import SYSTEMS, adaptation_tables, celestial_tables, micle_tables, realms_tables
 
 
 def checked(tables, tmp_path):
@@ -90,3 +90,18 @@ def test_many_draws_come_first():
     odds = affray.odds("micle", fights=100, seed=1)
     odds = type(odds)(**vars(odds) | {"wins": {"red": 0.24, "blue": 0.38}, "draw": 0.37})
     assert verdict_on(odds).startswith("37.0% of fights are draws; side blue wins 38.0%")
+
+
+@pytest.mark.parametrize(
+    "encounter",
+    [
+        micle_tables({"techniques": [{"name": "Nova", "damage": 9, "speed": 9, "drain": 500}]}),
+        celestial_tables({"chi": 5, "channels": [{"name": "Nova", "heal": "2d6", "drain": 50}]}),
+        realms_tables({"mana": 2, "spells": [{"name": "Nova", "damage": "1d6", "mana": 50}]}),
+    ],
+    ids=["micle", "celestial", "realms"],
+)
+def test_ability_that_a_full_pool_cannot_pay_for_is_named(encounter):
+    (warning,) = warnings_about(affray.load(encounter))
+    assert warning.startswith("A: a full pool cannot pay for `")
+    assert "Nova" in warning

@@ -1,13 +1,15 @@
-"""Playing a few trial fights, to warn of a fighter who never reaches or never hurts anyone."""
+"""Playing a few trial fights, to warn of a fighter who cannot reach, pay or hurt anyone."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isqrt
 
+from affray import limits
 from affray.analysis.imagined import imagined
 from affray.dice.sources import FastDice
-from affray.encounter.encounter import Encounter, fights_of, is_series, opening_of, stage_of
+from affray.encounter.encounter import Encounter, fights_of, opening_of, source_of, stage_of
+from affray.encounter.games import doubts_about_game
 from affray.engine.actions import NOBODY, Action, Aim
 from affray.engine.command_text import format_command
 from affray.engine.fighter import Fighter
@@ -21,6 +23,7 @@ from affray.words import listing, plural
 
 _EFFORT = 10_000  # choices times fighters: about a second
 _MOST_ROUNDS = 30  # of one trial
+_PRICED_CHOICES = 8  # of each fighter, at which their dearest actions are looked for
 _ENOUGH_CHOICES = 100  # to be fairly sure: an attack that hurts one time in 20 has then done so
 
 
@@ -34,6 +37,7 @@ class _Seen:
     has_hurt: bool = False
     gaps: dict[str, int] = field(default_factory=dict)  # by attack, the least that was too far
     has_reached: set[str] = field(default_factory=set)
+    too_dear: dict[str, str] = field(default_factory=dict)  # by command, why full pools cannot pay
 
     @property
     def never_reaches(self) -> dict[str, int]:
@@ -44,14 +48,15 @@ class _Seen:
 
 def warnings_about(encounter: Encounter) -> list[str]:
     """What would spoil this fight, although nothing in it is a mistake."""
-    if is_series(encounter):
-        fights = ((stage_of(fight), fight) for fight in fights_of(encounter))
-        return [
-            f"{stage.name}: {text}" for stage, it in fights if stage for text in warnings_about(it)
-        ]
-    opening = opening_of(encounter, FastDice())
-    seen = _trials(opening, until_all_hurt=True)
-    return [*_of_sheets(opening), *_of_reach(opening, seen), *_of_harm(opening, seen)]
+    fights = fights_of(encounter)
+    first = opening_of(fights[0])
+    warnings = doubts_about_game(source_of(encounter)[0], first.system, first.rules)
+    for fight in fights:
+        opening, stage = opening_of(fight, FastDice()), stage_of(fight)
+        seen = _trials(opening, until_all_hurt=True)
+        found = (*_of_sheets(opening, seen), *_of_reach(opening, seen), *_of_harm(opening, seen))
+        warnings += (f"{stage.name}: {text}" if stage else text for text in found)
+    return warnings
 
 
 def reach_warnings(opening: AnyFight) -> list[str]:
@@ -78,6 +83,8 @@ def _trials(opening: AnyFight, until_all_hurt: bool) -> list[_Seen]:
             while advance(fight) and next(budget, None) is not None:
                 me, action = chooser(fight), choose(fight)
                 _observe(fight, me, action, seen[me.id])
+                if until_all_hurt and seen[me.id].choices <= _PRICED_CHOICES:
+                    seen[me.id].too_dear |= _too_dear(fight, me)
                 before = _marks_on(fight, action.target)
                 act(fight, action)
                 seen[me.id].has_helped |= _marks_on(fight, action.target) != before
@@ -106,6 +113,29 @@ def _observe(fight: AnyFight, me: Fighter, chosen: Action, seen: _Seen) -> None:
             seen.has_reached.add(attack)
 
 
+def _too_dear(fight: AnyFight, me: Fighter) -> Iterator[tuple[str, str]]:
+    """The commands that only an overfull pool could pay for, each with its refusal."""
+    for action in fight.system.offer(fight, me):
+        if not action.spend and fight.system.refusal(fight, me, action):
+            reason = _refusal_with(fight, me, action, 0)
+            if reason and not _refusal_with(fight, me, action, limits.NUMBER):
+                yield (
+                    format_command(fight, me, action),
+                    reason.replace(f"{me.name} has", "the pool holds"),
+                )
+
+
+def _refusal_with(fight: AnyFight, me: Fighter, action: Action, extra: int) -> str:
+    """The refusal if each pool were full, with so much extra. One of size 0 stays empty."""
+    lefts = [pool.left for pool in me.pools]
+    for pool in me.pools:
+        pool.left = pool.size + extra if pool.size else 0
+    reason = fight.system.refusal(fight, me, action)
+    for pool, left in zip(me.pools, lefts, strict=True):
+        pool.left = left
+    return reason
+
+
 def _marks_on(fight: AnyFight, target: int) -> object:
     """What an action can do to its target short of damage: drain a pool, or start an effect."""
     pools = [pool.left for pool in fight.fighters[target].pools] if target != NOBODY else None
@@ -121,10 +151,11 @@ def _is_only_too_far(fight: AnyFight, me: Fighter, attack: Action, foe: Fighter)
     return is_legal_up_close
 
 
-def _of_sheets(opening: AnyFight) -> Iterator[str]:
+def _of_sheets(opening: AnyFight, seen: list[_Seen]) -> Iterator[str]:
     names: dict[str, list[str]] = {}
-    for me in opening.fighters:
-        for doubt in opening.system.doubts(me.sheet, opening.rules):
+    for me, so_far in zip(opening.fighters, seen, strict=True):
+        dear = (f"a full pool cannot pay for `{it}`: {why}." for it, why in so_far.too_dear.items())
+        for doubt in (*opening.system.doubts(me.sheet, opening.rules), *dear):
             names.setdefault(doubt, []).append(me.name)
     return (f"{listing(whose)}: {doubt}" for doubt, whose in names.items())
 

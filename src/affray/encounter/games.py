@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 
 from affray.encounter.document import Document
 from affray.encounter.document_table import DocumentTable
@@ -10,10 +11,12 @@ from affray.encounter.extends import table_that_gives, with_game
 from affray.encounter.registry import find_system, system_names
 from affray.encounter.validation import validate
 from affray.engine.schema.keys import Vocabulary
+from affray.engine.schema.settings import Settings
 from affray.engine.system import System, SystemFactory
 from affray.errors import AffrayError
 from affray.words import listing
 
+_PACKAGE = Path(__file__).parents[1]
 _NEEDS_A_GAME = 'Write its rules under [game], or name their file with game = "rules.toml".'
 
 
@@ -32,7 +35,7 @@ def system_in(document: Document) -> System:
             raise AffrayError(f"{system.name} has its own rules", "Change them under [rules].")
     if not system.factory:
         return system
-    document = with_game(replace(document, tables={"game": system.name} | document.tables), None)
+    document = _with_whole_game(document, system)
     factory = find_system(str(document.tables["system"])).factory or system.factory
     try:
         return _make_system(factory, json.dumps(document.tables["game"], default=str))
@@ -42,6 +45,22 @@ def system_in(document: Document) -> System:
             if factory.rules and not document.game_files:
                 mistake.fix += f' To change only some rules, add extends = "{system.name}".'
         raise
+
+
+def doubts_about_game(document: Document, system: System, rules: Settings) -> list[str]:
+    """A warning, with its place, for each rule of a user's own game that may not be meant."""
+    if not system.factory:
+        return []
+    document, warnings = _with_whole_game(document, system), []
+    for doubt in system.factory.doubts(rules):
+        table = table_that_gives(document, doubt.path)
+        if not Path(table.document.name).is_relative_to(_PACKAGE):  # or the user cannot mend it
+            warnings.append(f"{table.place(doubt.path)}: {doubt.cause}. {doubt.fix}")
+    return list(dict.fromkeys(warnings))
+
+
+def _with_whole_game(document: Document, system: System) -> Document:
+    return with_game(replace(document, tables={"game": system.name} | document.tables), None)
 
 
 @lru_cache(maxsize=32)

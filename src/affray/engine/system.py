@@ -20,6 +20,7 @@ from affray.engine.space.ground import NO_AREA, Area
 if TYPE_CHECKING:
     from affray.engine.checks import Check
     from affray.engine.state import AnyFight
+    from affray.errors import AffrayError
 
 # A fight's result is the index of the winning side, or one of these.
 DRAW = -1  # it is over, and nobody has won
@@ -129,6 +130,7 @@ class SystemFactory(NamedTuple):
 
     keys: type[Keys]
     make: Callable[[Any], System]
+    doubts: Callable[[Any], list[AffrayError]]  # from its settings, what `check` warns of in a game
     rules: Path | None = None  # the game for an encounter that gives none, if there is one
 
 

@@ -6,12 +6,13 @@ import pytest
 
 import affray
 from affray.analysis.lab.audit import KINDS
-from affray.analysis.lab.audit.fairness import stalemate
+from affray.analysis.lab.audit.fairness import quick_end, stalemate
 from affray.analysis.lab.tasks import run_task
 from affray.encounter.tables import tables_of
 from tests.processes import command_line
 from tests.sparring import moves, sparring
 from tests.staging import DATA
+from tests.systems.custom.games import tables
 
 PLANTED = {
     "first-move": ({}, {"at_once": False}),
@@ -25,9 +26,10 @@ PLANTED = {
     "ruling": ({}, {"keenness": 2}),
 }
 OF_TEAMS = "one-decision", "better-plan"  # test_coach.py plants these
+OF_CUSTOM_GAMES = ("quick-end",)  # a test below plants this
 
 
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_TEAMS])
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_TEAMS + OF_CUSTOM_GAMES])
 def test_planted_flaw_is_found_and_no_other(kind):
     sheet, rules = PLANTED[kind]
     findings = affray.audit(sparring(sheet, **rules), seed=1).findings
@@ -47,6 +49,20 @@ def test_finding_needs_two_points_beyond_its_interval():
     (finding,) = findings(20_000)
     assert (finding.kind, finding.size - finding.error >= 2) == ("ruling", True)
     assert "ruling" not in [each.kind for each in findings(30)]
+
+
+@pytest.mark.parametrize(("sides", "texts"), [(3, ["55.6% of fights end in round 1."]), (4, [])])
+def test_fight_that_mostly_ends_in_round_1_is_a_flaw(monkeypatch, sides, texts):
+    monkeypatch.setattr("affray.analysis.lab.audit._CHECKS", [quick_end])
+    sudden = tables(f"actions.hit.damage = '20 * (1d{sides} = 1)'")
+    audit = affray.audit(sudden, exact=True, engine="interpreted")
+    assert [each.text for each in audit.findings] == texts
+
+
+def test_audit_repeats_the_warnings_of_check(monkeypatch):
+    monkeypatch.setattr("affray.analysis.lab.audit._CHECKS", [])
+    audit = affray.audit(tables("constants.luck = 1"), exact=True, engine="interpreted")
+    assert "constants.luck: no rule uses this constant" in audit.notes[0]
 
 
 @cache

@@ -62,11 +62,13 @@ def _check_file(name: str, changes: list[str]) -> tuple[str, dict[str, Any]]:
     from affray.analysis.trials import warnings_about
     from affray.analysis.unmodelled import unmodelled_in
     from affray.encounter.encounter import fights_of, opening_of
+    from affray.encounter.games import doubts_about_game
     from affray.encounter.loader import (
         build,
         doubts_about,
         is_game_file,
         open_document,
+        rules_in,
         system_called,
     )
     from affray.encounter.overrides import read_overrides
@@ -75,6 +77,8 @@ def _check_file(name: str, changes: list[str]) -> tuple[str, dict[str, Any]]:
         raise AffrayError("a Python file is run only when you ask", f"Write --rules {name}.")
     if is_game_file(name):
         game = system_called(name)
+        for warning in doubts_about_game(rules_in(name), game, game.settings()):
+            notify(warning)
         contents = f"a game with {plural(len(game.commands), 'command')}"
         return contents, {"system": game.name, "commands": [each.word for each in game.commands]}
     document = open_document(name)

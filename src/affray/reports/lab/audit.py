@@ -60,7 +60,7 @@ class Audit(Result):
 def audit_of(flaws: list[Flaw], context: AuditContext, complete: bool) -> Audit:
     """Return flaws as an Audit, with the largest first and stats that do nothing last."""
     flaws = sorted(flaws, key=lambda each: (-each.size, KINDS.index(each.kind)))
-    notes = []
+    notes = [*context.warnings] if complete else []
     if context.left_out:
         notes.append(f"The stats and actions of {listing(context.left_out)} were not looked at.")
     if complete and max(context.odds.wins.values()) > 0.97:

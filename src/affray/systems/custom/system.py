@@ -24,6 +24,7 @@ from affray.engine.schema.keys import refuse_unknown
 from affray.engine.schema.other_names import refuse_shared_names
 from affray.engine.system import SystemFactory
 from affray.errors import errors_under
+from affray.systems.custom.doubts import doubts_about_rules, doubts_about_sheet
 from affray.systems.custom.language.book import NONE, StepKind
 from affray.systems.custom.language.compile import CompiledGame, compile_game
 from affray.systems.custom.language.declaration import GameKeys
@@ -62,7 +63,7 @@ def make_system(game: GameKeys) -> System:
         author=game.author,
         rules=(_ABOUT,),
         examples=Path(__file__).parent / "examples",
-        factory=SystemFactory(GameKeys, make_system),
+        factory=SystemFactory(GameKeys, make_system, doubts_about_rules),
         settings=_settings(compiled),
         sheet=_sheet(compiled),
         state=state.FightOnATimeline if is_timed else in_order,
@@ -105,6 +106,7 @@ def make_system(game: GameKeys) -> System:
         remarks=turns.remarks,
         question=question_for,
         cost=rules.cost,
+        doubts=doubts_about_sheet,
         unmodelled=lambda sheet: list(sheet.given(UNMODELLED)) if names_unmodelled else [],
         simplify=simplify,
         shows_pool=shows_pool,

@@ -7,6 +7,7 @@ from typing import Any
 from affray.engine import System
 from affray.engine.system import Bestiary, SystemFactory
 from affray.systems.custom import SYSTEM as SIMPLEST
+from affray.systems.custom.doubts import doubts_about_rules
 from affray.systems.custom.language.declaration import GameKeys
 from affray.systems.custom.system import make_system
 from affray.systems.srd5.rating import rating
@@ -43,7 +44,7 @@ def _as_srd5(system: System) -> System:
     )
 
 
-_FACTORY = SystemFactory(GameKeys, _make, _HERE / "rules" / "heroes.toml")
+_FACTORY = SystemFactory(GameKeys, _make, doubts_about_rules, _HERE / "rules" / "heroes.toml")
 
 # It only stands in until an encounter is read, as checking all of the rules takes a while.
 SYSTEM = replace(_as_srd5(SIMPLEST), title=TITLE, author=AUTHOR)

@@ -6,7 +6,7 @@ A kind of finding is a name in `KINDS`, and a check in `_CHECKS` that yields a `
 from collections.abc import Iterator
 
 from affray.analysis.lab.audit.actions import action_findings
-from affray.analysis.lab.audit.fairness import first_move, rulings, stalemate
+from affray.analysis.lab.audit.fairness import first_move, quick_end, rulings, stalemate
 from affray.analysis.lab.audit.findings import AuditContext, Flaw
 from affray.analysis.lab.audit.rolls import better_rolls
 from affray.analysis.lab.audit.stats import stat_findings
@@ -15,6 +15,7 @@ from affray.analysis.lab.audit.tactics import tactics_findings
 KINDS = (
     "first-move",
     "stalemate",
+    "quick-end",
     "dead-stat",
     "more-is-worse",
     "breakpoint",
@@ -28,6 +29,7 @@ KINDS = (
 _CHECKS = (
     first_move,
     stalemate,
+    quick_end,
     better_rolls,
     rulings,
     stat_findings,

@@ -1,9 +1,9 @@
-"""Flaws of the fight as a whole: who goes first, whether it ends, and how its rules are read."""
+"""Flaws of the fight as a whole: who goes first, when it ends, and how its rules are read."""
 
 from collections.abc import Iterator, Mapping
 from typing import TypeVar
 
-from affray.analysis.endings import LONGEST_COUNTED
+from affray.analysis.endings import LONGEST_COUNTED, lengths_if_ended
 from affray.analysis.lab.audit.findings import (
     WORTH_SAYING,
     AuditContext,
@@ -21,6 +21,7 @@ from affray.engine.schema.settings import READING
 K = TypeVar("K")
 
 _MOST_SIDES = 4
+_TOO_QUICK = 0.5  # the share of fights that may end in their first round
 
 
 def _widest(gaps: Mapping[K, Gap]) -> tuple[K, Gap]:
@@ -60,6 +61,16 @@ def stalemate(context: AuditContext) -> Iterator[Flaw]:
         example = why_drawn(opening_of(context.encounter))
         text = f"{gap.size:.1%} of fights never end."
         yield about_chance("stalemate", text, gap, example, ["odds"])
+
+
+def quick_end(context: AuditContext) -> Iterator[Flaw]:
+    """Find that most fights are over in round 1, which a few long ones can hide from the mean."""
+    odds = context.odds
+    gap = Gap(lengths_if_ended(odds).get(1, 0) * (1 - odds.unfinished), odds.error)
+    if gap.at_least > _TOO_QUICK:
+        example = [f"A fight that ends lasts {odds.rounds_if_ended:.1f} rounds on average."]
+        text = f"{gap.size:.1%} of fights end in round 1."
+        yield about_chance("quick-end", text, gap, example, ["odds"])
 
 
 def _other_readings(encounter: Encounter) -> Iterator[tuple[str, object, object]]:

@@ -9,6 +9,7 @@ from affray.analysis.lab.coach.search import Coach, Coached
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
 from affray.analysis.plans import has_a_choice_of_plans, simple_plans
 from affray.analysis.results import Measured, SimplePlan, is_harmless
+from affray.analysis.trials import warnings_about
 from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.groups import FighterGroup, groups_in
 
@@ -46,6 +47,11 @@ class AuditContext:
         if self.known and self.known.method == "exact":
             return self.known
         return self.closely([{}], "The fight", solving=True)[0]
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """What `check` warns of. A rule that never comes into play moves no odds to be found by."""
+        return warnings_about(self.encounter)
 
     @cached_property
     def plans(self) -> list[SimplePlan]:
