@@ -49,7 +49,7 @@ def system_in(document: Document) -> System:
 
 def doubts_about_game(document: Document, system: System, rules: Settings) -> list[str]:
     """A warning, with its place, for each rule of a user's own game that may not be meant."""
-    if not system.factory:
+    if not system.factory or "game" not in document.tables:
         return []
     document, warnings = _with_whole_game(document, system), []
     for doubt in system.factory.doubts(rules):
