@@ -67,7 +67,7 @@ class Bot(discord.Client):
         if (binding := self.store.binding(channel)) is None:
             raise AffrayError("there is no fight in this channel", "Start one with /start.")
         record = self._records.pop(binding.fight, None)
-        record = record or self.store.database.open(self.store.server.name_of(binding.fight))[1]
+        record = record or self.store.database.open_by_id(binding.fight)
         self._records[binding.fight] = record
         for old in list(self._records)[:-_MOST_OPEN]:
             self._records.pop(old, None)

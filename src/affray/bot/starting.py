@@ -52,14 +52,14 @@ def start(
     `opening` is what they do before anyone has chosen, or has been told anything.
     """
     if (old := store.binding(channel)) and old.master != user:
-        record = store.database.open(store.server.name_of(old.fight))[1]
+        record = store.database.open_by_id(old.fight)
         if not record.live_fight().fight.over:
             cause = "a fight is under way in this channel"
             raise IllegalCommandError(cause, "Its game master or a moderator can /close it.")
     record = gate.new_record(encounter, None)
     gate.begin(record, opening)
     names = (f"{title} {number}" for number in count(1))
-    name = next(each for each in names if not store.database.has(each))
-    store.database.save(name, record)
-    store.bind(channel, name, user)
+    with store.database.writing():  # so that no other channel takes the name meanwhile
+        name = next(each for each in names if not store.database.has(each))
+        store.bind(channel, store.database.save(name, record), user)
     return name

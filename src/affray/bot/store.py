@@ -59,14 +59,12 @@ class BotStore:
         rows = self.database.read(f"SELECT channel FROM discord_fights WHERE told < ({latest})")
         return [channel for (channel,) in rows]
 
-    def bind(self, channel: int, name: str, master: int) -> None:
+    def bind(self, channel: int, fight: int, master: int) -> None:
         """Give a saved fight to a channel, in the place of any that it had."""
         with self.database.writing() as connection:
             connection.execute("DELETE FROM discord_fights WHERE channel = ?", (channel,))
-            query = (
-                "INSERT INTO discord_fights (channel, fight, master) SELECT ?, id, ? FROM fights"
-            )
-            connection.execute(f"{query} WHERE key = ?", (channel, master, fold(name)))
+            query = "INSERT INTO discord_fights (channel, fight, master) VALUES (?, ?, ?)"
+            connection.execute(query, (channel, fight, master))
 
     def unbind(self, channel: int) -> None:
         self._write("DELETE FROM discord_fights WHERE channel = ?", channel)
@@ -89,11 +87,12 @@ class BotStore:
         return dict(self.database.read(query, user))
 
     def save_roll(self, user: int, name: str, dice: str) -> None:
-        if len({*map(fold, self.rolls(user)), fold(name)}) > _MOST_ROLLS:
-            cause = f"that is past the limit of {_MOST_ROLLS} named rolls"
-            raise AffrayError(cause, "Save it under a name that you already have.")
-        query = "INSERT OR REPLACE INTO discord_rolls VALUES (?, ?, ?, ?)"
-        self._write(query, user, fold(name), name, dice)
+        with self.database.writing() as connection:
+            if len({*map(fold, self.rolls(user)), fold(name)}) > _MOST_ROLLS:
+                cause = f"that is past the limit of {_MOST_ROLLS} named rolls"
+                raise AffrayError(cause, "Save it under a name that you already have.")
+            row = user, fold(name), name, dice
+            connection.execute("INSERT OR REPLACE INTO discord_rolls VALUES (?, ?, ?, ?)", row)
 
     def _write(self, query: str, *values: object) -> None:
         with self.database.writing() as connection:

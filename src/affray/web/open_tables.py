@@ -30,7 +30,8 @@ class OpenTables:
         return self._tables[fight]
 
     def _read(self, fight: int) -> Table:
-        _, record = self._store.database.open(self._store.name_of(fight))
+        self._store.name_of(fight)  # raises NotFoundError, which is a 404
+        record = self._store.database.open_by_id(fight)
         dice = RealDice(self._store.real_dice(fight), partial(self._store.save_real_dice, fight))
         return Table(record, partial(self._store.links, fight), dice)
 

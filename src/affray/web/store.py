@@ -82,14 +82,14 @@ class ServerStore:
         return self._links.get(_hash(token)) or await asyncio.to_thread(self._read_link, token)
 
     def _read_link(self, token: str) -> Link | None:
-        with self.database.lock:
+        with self.database.turn():
             for row in self.database.read(f"{_SELECT_LINKS} WHERE hash = ?", _hash(token)):
                 return self._links.setdefault(_hash(token), Link(*row))
         return None
 
     def links(self, fight: int | None) -> list[Link]:
-        """Return a fight's links, or for None the host's."""
-        rows = self.database.read(f"{_SELECT_LINKS} WHERE fight IS ?", fight)
+        """Return a fight's links, or for None the host's, the oldest first."""
+        rows = self.database.read(f"{_SELECT_LINKS} WHERE fight IS ? ORDER BY id", fight)
         return [Link(*row) for row in rows]
 
     def add_link(
@@ -101,15 +101,15 @@ class ServerStore:
         name: str = "",
     ) -> str:
         """Make a link and return its token, which is not kept. The host's oldest are revoked."""
-        token, links = secrets.token_urlsafe(32), self.links(fight)
-        if len(links) >= MOST_LINKS:
-            raise AffrayError(f"that is past the limit of {MOST_LINKS} links", "Revoke some.")
+        token = secrets.token_urlsafe(32)
         with self.database.writing() as connection:
+            if len(links := self.links(fight)) >= MOST_LINKS:
+                raise AffrayError(f"that is past the limit of {MOST_LINKS} links", "Revoke some.")
             columns = "hash, role, fight, seat, fighter, name"
             row = _hash(token), role, fight, seat, fighter, name
             connection.execute(f"INSERT INTO links ({columns}) VALUES (?, ?, ?, ?, ?, ?)", row)
-        for old in links[: 1 - _MOST_HOST_LINKS] if fight is None else ():
-            self.revoke(None, old.id)
+            for old in links[: 1 - _MOST_HOST_LINKS] if fight is None else ():
+                self.revoke(None, old.id)
         return token
 
     def revoke(self, fight: int | None, link: int) -> None:

@@ -92,7 +92,7 @@ def _run_job(database: Path, kind: str, arguments: Json) -> Json:
     try:
         if kind in _FIGHT_JOBS:
             with Store(database) as store:
-                record = store.open(arguments["fight"])[1]
+                record = store.open_by_id(arguments["fight"])
                 result = _FIGHT_JOBS[kind](view_of(View, record, "fight", arguments["seat"]))
         else:
             quick = {"dice": _dice, "glance": _glance}.get(kind)

@@ -189,6 +189,7 @@ def flipped_in_the_last_entry(data):
         (flipped_in_the_last_entry, "the database is damaged"),
         (lambda data: b"Dear diary" * 500, "this is damaged, or is not a database"),
         (lambda data: data[:63] + b"\x03" + data[64:], "it is from a newer affray"),
+        (lambda data: data[:60] + b"\xff" * 4 + data[64:], "the database is damaged"),
         (lambda data: data[:68] + b"else" + data[72:], "this is another program's database"),
     ],
 )

@@ -44,6 +44,7 @@ _DAMAGED = (
     "the database is damaged",
     "Keep it, and export the fights that still open. Then go back to a copy, or use --db.",
 )
+_DELETED = "this fight has been deleted"
 _DISK_FIX = "Check that the disk has room, and try again."
 _SQLITE_ERRORS = {
     "SQLITE_FULL": ("the disk is full", "Make some room, and try again."),
@@ -81,13 +82,13 @@ class Store:
         self.path = Path(os.path.expanduser(path or default_path()))
         self._connection: sqlite3.Connection | None = None
         self._is_checked = False
-        self.lock = threading.RLock()  # threads share the one connection, and take turns
+        self._lock = threading.RLock()  # threads share the one connection, and take turns
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
-        with self.lock:
+        with self._lock:
             if self._connection:
                 self._connection.close()
 
@@ -110,14 +111,22 @@ class Store:
         id, spelt, setup = self._existing_row(name)
         return spelt, Record(self.unpack(setup, Setup), StoredLog(self, id))
 
-    def save(self, name: str, record: Record) -> None:
-        """Save a copy of a record, under a name that is not yet taken."""
+    def open_by_id(self, id: int) -> Record:
+        """A saved fight's record. Unlike a name, an id never passes to another fight."""
+        for (setup,) in self.read("SELECT setup FROM fights WHERE id = ?", id):
+            return Record(self.unpack(setup, Setup), StoredLog(self, id))
+        raise AffrayError(_DELETED)
+
+    def save(self, name: str, record: Record) -> int:
+        """Save a copy of a record, under a name that is not yet taken, and return its id."""
         entries = _rows(with_progress(record.log, "Saving entries"))  # before taking the lock
         with self.writing() as database:
             name = self.unused_name(name)
             row = name, fold(name), _packed(record.setup)
             id = database.execute("INSERT INTO fights VALUES (NULL, ?, ?, ?)", row).lastrowid
+            assert id is not None
             _insert(database, id, entries)
+        return id
 
     def rename(self, name: str, new_name: str) -> None:
         self._existing_row(name)
@@ -134,7 +143,7 @@ class Store:
 
     def read(self, query: str, *values: object) -> list[Any]:
         """The rows that a query finds. There are none if the database has yet to be made."""
-        with self._translating_errors():
+        with self.turn():
             if not self.path.exists() or not self._format():
                 return []
             return self._database().execute(query, values).fetchall()
@@ -144,8 +153,12 @@ class Store:
         """One transaction, which waits for any other writer.
 
         It first brings an older database up to date, so that this happens whole or not at all.
+        Inside another, it is part of that one, which must not catch its errors.
         """
-        with self._translating_errors():
+        with self.turn():
+            if self._connection and self._connection.in_transaction:
+                yield self._connection
+                return
             if not (self._connection or self.path.exists()):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # it holds the secrets, so it is its owner's alone
@@ -157,6 +170,18 @@ class Store:
                     for statement in (*_MIGRATIONS[format], f"PRAGMA user_version = {format}"):
                         database.execute(statement)
                 yield database
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Keep the connection from other threads, and turn its errors into AffrayErrors."""
+        # SQLite's timeout starts only once a thread has its turn, so a queue would add them up.
+        if not self._lock.acquire(timeout=_BUSY_TIMEOUT):
+            raise self.error(*_SQLITE_ERRORS["SQLITE_BUSY"])
+        try:
+            with self._translating_errors():
+                yield
+        finally:
+            self._lock.release()
 
     def unpack(self, blob: bytes, kind: type, convert: Callable[[Any], Any] | None = None) -> Any:
         """Read back a value that `_packed` wrote, with its JSON data passed through `convert`."""
@@ -194,6 +219,8 @@ class Store:
         if version > FORMAT:
             cause = f"it is from a newer affray: its format is {version}, and this one's {FORMAT}"
             raise self.error(cause, "Upgrade affray.")
+        if tables and version < 1:
+            raise self.error(*_DAMAGED)
         return int(version) if tables else 0
 
     def _expect_no_damage(self) -> None:
@@ -212,16 +239,20 @@ class Store:
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:
-        """Hold the lock, and turn the errors of SQLite and the disk into AffrayErrors."""
         try:
-            with self.lock:
-                yield
+            yield
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorname", "")
+            if code == "SQLITE_IOERR_DIR_FSYNC":  # it comes after the step that commits
+                fix = "The change may have been saved, so look before you try again."
+                raise AffrayError("the disk failed", fix, place=str(self.path)) from None
             family = "_".join(code.split("_")[:2])
             as_it_is = f"SQLite reports: {error}", "Try again."
             explanation = _SQLITE_ERRORS.get(code) or _SQLITE_ERRORS.get(family, as_it_is)
             raise self.error(*explanation) from None
+        except UnicodeEncodeError:  # SQLite takes only UTF-8, which has no lone surrogates
+            cause = "the text holds a broken character"
+            raise AffrayError(cause, "Nothing was changed. Type it again.") from None
         except OSError as error:
             cause = f"the database cannot be made or opened: {error.strerror}"
             raise self.error(cause, "Use another with --db.") from None
@@ -251,7 +282,7 @@ class StoredLog:
     def __len__(self) -> int:
         rows = self.store.read("SELECT max(number) FROM entries WHERE fight = ?", self.fight)
         if not rows or not rows[0][0]:
-            raise AffrayError("this fight has been deleted")
+            raise AffrayError(_DELETED)
         return int(rows[0][0])
 
     def entry(self, number: int) -> LogEntry:
@@ -300,7 +331,7 @@ def _rows(entries: Iterable[LogEntry]) -> list[tuple[int, bytes]]:
     return [(entry.number, _packed(entry)) for entry in entries]
 
 
-def _insert(database: sqlite3.Connection, fight: int | None, rows: list[tuple[int, bytes]]) -> None:
+def _insert(database: sqlite3.Connection, fight: int, rows: list[tuple[int, bytes]]) -> None:
     database.executemany("INSERT INTO entries VALUES (?, ?, ?)", ((fight, *row) for row in rows))
 
 

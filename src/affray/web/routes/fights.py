@@ -39,9 +39,9 @@ class Import(Body):
 def fights(services: ServicesDep) -> Json:
     """The saved fights, the newest first."""
 
-    def summary_of(name: str) -> Json:
+    def summary_of(id: int) -> Json:
         try:
-            record = services.store.database.open(name)[1]
+            record = services.store.database.open_by_id(id)
             board = Viewer(record, None).board()
         except AffrayError as error:
             return {"trouble": error.cause}
@@ -49,7 +49,7 @@ def fights(services: ServicesDep) -> Json:
         return {key: getattr(board, key) for key in keys} | {"played": record.last.time[:10]}
 
     listed = services.store.fights()
-    return {"fights": [{"id": id, "name": name} | summary_of(name) for id, name in listed]}
+    return {"fights": [{"id": id, "name": name} | summary_of(id) for id, name in listed]}
 
 
 @router.post("/fights", status_code=201)
@@ -71,14 +71,14 @@ def import_fight(body: Import, services: ServicesDep) -> Json:
 
 
 def _saved(name: str, record: Record, services: Services) -> Json:
-    services.store.database.save(name, record)
-    return {"id": next(id for id, each in services.store.fights() if each == name)}
+    return {"id": services.store.database.save(name, record)}
 
 
 @router.patch("/fights/{fight}", status_code=204)
 def rename_fight(fight: Id, body: NewName, services: ServicesDep) -> None:
     """Rename a fight."""
-    services.store.database.rename(services.store.name_of(fight), body.name)
+    with services.store.database.writing():  # so that the name is still this fight's
+        services.store.database.rename(services.store.name_of(fight), body.name)
 
 
 @router.delete("/fights/{fight}", status_code=204)

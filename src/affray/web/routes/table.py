@@ -282,8 +282,7 @@ async def ask(
             raise AffrayError("the secret is not revealed yet", "Ask the game master.")
         if body.kind != "verify" and not board["has_hints"]:
             raise AffrayError("there are no odds or hints for this seat", "Ask the game master.")
-        name, seat = services.store.name_of(fight), table.seat_of(link)
-        return {"fight": name, "seat": seat, "version": board["version"]}
+        return {"fight": fight, "seat": table.seat_of(link), "version": board["version"]}
 
     arguments = await table.run(job_arguments)
     return {"id": arguments and services.jobs.start(link, body.kind, arguments).id}
