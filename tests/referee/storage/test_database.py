@@ -1,12 +1,11 @@
 """The database under killed writers, rivals, and a failing disk."""
 
 import os
-import random
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 
 import pytest
@@ -15,12 +14,12 @@ import affray
 from affray.fight import record_of, view_of
 from affray.referee.storage.database import Store
 from affray.web.store import ServerStore
-from tests.processes import command_line
-from tests.staging import DATA, SYSTEMS
+from tests.processes import SECONDS, command_line
+from tests.staging import DATA, ROOT, SYSTEMS
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork and signals")
 
-# Each line on standard input forks a writer, as starting Python 200 times would take minutes.
+# Each line on standard input forks a writer, as starting Python each time would be slow.
 WRITERS = """
 import os, sys
 import affray
@@ -61,33 +60,13 @@ def writers():
 
 
 @needs_fork
-def test_writer_killed_at_200_moments_loses_nothing_and_leaves_no_half(database):
-    saved("micle", "duel", ENDLESS)
-    two_entries = "gm autoplay Rook; gm damage Rook 1; gm damage Sable 1; Sable: auto"
-    loop = (
-        "os.write(1, b'%d\\n' % os.getpid())\n"
-        f"while True: os.write(1, b'%d\\n' % gate.do(record, {two_entries!r})[-1].number)"
-    )
-    luck, mid_write, acknowledged = random.Random(1), 0, 2
-    with writers() as parent:
-        for _ in range(200):
-            parent.stdin.write(f"exec({loop!r})\n")
-            child = int(parent.stdout.readline())
-            acknowledged = int(parent.stdout.readline())  # so it is past starting up
-            time.sleep(luck.uniform(0, 0.015))
-            os.kill(child, 9)
-            for line in iter(parent.stdout.readline, "gone\n"):
-                acknowledged = int(line)
-            mid_write += database.with_name("fights.db-journal").exists()
-            with Store() as store:
-                record = store.open("duel")[1]
-                assert acknowledged <= len(record.log) <= acknowledged + 2
-                assert record.last.kind == "autoplay"
-                acknowledged = len(record.log)
-    assert (acknowledged > 400, mid_write > 0) == (True, True)
-    with Store() as store:
-        assert store.read("PRAGMA integrity_check") == [("ok",)]
-        assert affray.verify(view_of(affray.Fight, store.open("duel")[1], "").export()).ok
+def test_writer_killed_at_200_moments_loses_nothing_and_leaves_no_half():
+    command = [sys.executable, ROOT / "benchmarks" / "killing.py", "205", "0.025"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=SECONDS)
+    assert (done.returncode, done.stderr) == (0, "")
+    row = next(line for line in done.stdout.splitlines() if "making moves" in line)
+    kills, mid_write, _, _, acknowledged, _ = map(int, re.findall(r"\d+", row.replace(",", "")))
+    assert (kills, acknowledged >= 400, mid_write > 0) == (200, True, True)
 
 
 @needs_fork
