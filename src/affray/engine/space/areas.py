@@ -31,6 +31,13 @@ def covers(terrain: Terrain, me: Fighter, area: Area, aim: int, cell: int) -> bo
     return not terrain.is_wall(cell) and terrain.sees(start, 1, cell, 1)
 
 
+def may_catch(terrain: Terrain, me: Fighter, area: Area, aim: int, other: Fighter) -> bool:
+    """Whether the other is near enough. In a crowd, this spares most calls of `catches`."""
+    start, width = (aim, 1) if area.shape == Shape.BURST else (me.position, me.cells)
+    apart = terrain.cells_apart(start, width, other.position, other.cells)
+    return apart <= 1 or apart * terrain.cell <= area.size
+
+
 @out_of_line
 def catches(terrain: Terrain, me: Fighter, area: Area, aim: int, other: Fighter) -> bool:
     """Whether it covers any of the other's cells."""
@@ -64,14 +71,20 @@ def cells_to_try(fight: AnyFight, terrain: Terrain, me: Fighter, area: Area) -> 
             row_of(centre.position),
             centre.cells + spread,
         )
+        earlier = [it for it in centres[:count] if _may_share(terrain, fight, centre, it, spread)]
         for y in range(max(1, row - spread), min(terrain.height + 1, row + span)):
             for x in range(max(1, column - spread), min(terrain.width + 1, column + span)):
-                is_new = not any(
-                    _is_round(fight.fighters[it], x, y, spread) for it in centres[:count]
-                )
+                is_new = not any(_is_round(fight.fighters[it], x, y, spread) for it in earlier)
                 if is_new and can_aim_at(terrain, me, area, cell_at(x, y)):
                     cells.append(cell_at(x, y))
     return cells
+
+
+def _may_share(terrain: Terrain, fight: AnyFight, centre: Fighter, id: int, spread: int) -> bool:
+    """Whether any cell may be round two fighters. Diagonals can count for half as much again."""
+    other = fight.fighters[id]
+    apart = terrain.cells_apart(centre.position, centre.cells, other.position, other.cells)
+    return apart <= 3 * spread
 
 
 def _is_round(centre: Fighter, column: int, row: int, spread: int) -> bool:

@@ -154,17 +154,18 @@ class Grid(Ground):
 
     @out_of_line
     def best_placing(self, fight: AnyFight, me: Fighter, area: Area, worths: list[int]) -> Placing:
-        best = Placing(NOWHERE, 0)
-        for cell in areas.cells_to_try(fight, self.terrain, me, area):
+        terrain, best = self.terrain, Placing(NOWHERE, 0)
+        known = [
+            it.id
+            for it in fight.fighters
+            if worths[it.id] and (it.id == me.id or is_noticed(me, it))
+        ]
+        for cell in areas.cells_to_try(fight, terrain, me, area):
             worth = 0
-            for other in fight.fighters:
-                is_known = other.id == me.id or is_noticed(me, other)
-                if (
-                    worths[other.id]
-                    and is_known
-                    and areas.catches(self.terrain, me, area, cell, other)
-                ):
-                    worth += worths[other.id]
+            for id in known:
+                if areas.may_catch(terrain, me, area, cell, fight.fighters[id]):
+                    if areas.catches(terrain, me, area, cell, fight.fighters[id]):
+                        worth += worths[id]
             best = Placing(cell, worth) if worth > best.worth else best
         return best
 

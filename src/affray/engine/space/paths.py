@@ -64,11 +64,12 @@ def toward(
     best, least = me.position, search.estimate(me.position) // _HALF_STEP
     spendable = 2 * most + terrain.alternates
     while cell := search.next_cell():
-        if search.is_free(cell):
-            if other != NOBODY and reaches(terrain, cell, me.cells, fight.fighters[other], reach):
+        # `is_free` is asked last, as it takes longer the more fighters are near.
+        if other != NOBODY and reaches(terrain, cell, me.cells, fight.fighters[other], reach):
+            if search.is_free(cell):
                 return Route(cell, search.length(cell))
-            if search.estimate(cell) // _HALF_STEP < least:
-                best, least = cell, search.estimate(cell) // _HALF_STEP
+        elif search.estimate(cell) // _HALF_STEP < least and search.is_free(cell):
+            best, least = cell, search.estimate(cell) // _HALF_STEP
         # No cell that is yet to come can end nearer than this one promises.
         promise = (search.cost(cell) + search.estimate(cell)) // _HALF_STEP - spendable
         if guide.goal != NOWHERE and promise >= least:
@@ -153,9 +154,9 @@ def safest(
 def occupant(fight: AnyFight, me: Fighter, corner: int, even_hidden: bool = True) -> int:
     """The id of whoever else is where a fighter would be with this corner, or NOBODY."""
     for other in fight.fighters:
-        is_there = other.takes_part and other.id != me.id and other.position != NOWHERE
-        if is_there and overlap(corner, me.cells, other.position, other.cells):
-            if even_hidden or is_noticed(me, other):
+        if overlap(corner, me.cells, other.position, other.cells):  # first, as it rules out most
+            is_there = other.takes_part and other.id != me.id and other.position != NOWHERE
+            if is_there and (even_hidden or is_noticed(me, other)):
                 return int(other.id)
     return NOBODY
 

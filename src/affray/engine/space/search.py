@@ -144,8 +144,9 @@ def start_search(fight: AnyFight, terrain: Terrain, me: Fighter, most: int, guid
     costs, taken = [NO_WAY] * size, [NOWHERE]
     search = Search(terrain, guide, width, most, left, top, span, costs, taken, [0])
     for other in fight.fighters:
-        if is_noticed(me, other):
-            x, y = column_of(other.position), row_of(other.position)
+        x, y = column_of(other.position), row_of(other.position)
+        is_near = left - other.cells < x < right + width and top - other.cells < y < bottom + width
+        if is_near and is_noticed(me, other):
             for down in range(max(top, y - width + 1), min(bottom + 1, y + other.cells)):
                 for across in range(max(left, x - width + 1), min(right + 1, x + other.cells)):
                     taken.append(down * ROW + across)
