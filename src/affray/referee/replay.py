@@ -40,7 +40,7 @@ def replay_next(record: Record, entries: list[LogEntry], rerun: Rerun) -> Differ
         if cause := _compare(entries[ours.number - 1], ours):
             return Difference(ours.number, cause)
     # The given entries are the same, and take far less memory, as they share their states' parts.
-    record.log = MemoryLog(entries[: len(record.log)])
+    record.log = MemoryLog([], MemoryLog(entries), len(record.log))
     return None
 
 
