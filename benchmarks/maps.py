@@ -37,13 +37,13 @@ HALL = [
 ]
 
 
-def four_a_side(system: str, halls: int) -> dict[str, Any]:
+def two_teams(system: str, halls: int, size: int = 8) -> dict[str, Any]:
     """Two like teams from the game's example, at opposite edges; with no halls, 95 apart."""
     tables = tables_of(affray.load(f"{system}:map"))
     names = (sheet["name"].rstrip("0123456789 ") for sheet in tables["fighters"])
     kinds = list(dict(zip(names, tables["fighters"], strict=True)).values())
     fighters = []
-    for index in range(8):
+    for index in range(size):
         sheet = kinds[index // 2 % len(kinds)]
         own = {"name": f"Fighter {index}", "side": "ab"[index % 2]}
         own |= {} if halls else {"position": 95 * (index % 2)}
@@ -72,7 +72,7 @@ def main(systems: list[str]) -> None:
     headings = "Fights a second on the line", "20 by 20, times as fast", "100 by 100, cost a turn"
     print(f"| System | {' | '.join(headings)} |\n| --- | --- | --- | --- |")
     for system in systems:
-        line, small, large = (measure(four_a_side(system, halls)) for halls in (0, 1, 5))
+        line, small, large = (measure(two_teams(system, halls)) for halls in (0, 1, 5))
         figures = f"{1 / line[0]:,.0f}", f"{line[0] / small[0]:.2f}", f"{large[1] / small[1]:.2f}"
         print(f"| `{system}` | {' | '.join(figures)} |")
 

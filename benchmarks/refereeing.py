@@ -6,27 +6,14 @@ from pathlib import Path
 from statistics import median
 
 from measuring import SYSTEMS, show, whole_command
-
-import affray
+from scaling import long_fight
 
 _TRIES = 9
 
 
 def _saved(system: str, entries: int, folder: Path) -> str:
-    """Every entry stands. The game master keeps both fighters going."""
-    fight, name = affray.Fight(system, seed=1), f"{system}-{entries}"
-    lasting = [f"gm set {me.name} max health 1000000" for me in fight.fighters]
-    fight.do("; ".join(["gm set rules max_rounds 1000000", *lasting]))
-    while fight.position < entries - 1:
-        refills = [
-            f"gm set {me.name} {pool} {size}"
-            for me in fight.fighters
-            for pool, (left, size) in me.pools.items()
-            if 2 * left < size and pool != "slots"
-        ]
-        cures = [f"gm end-effect {me.name} {each}" for me in fight.fighters for each in me.effects]
-        fight.do("; ".join([*refills, *cures, "auto"]))
-    fight.save(folder / "fight.json")
+    name = f"{system}-{entries}"
+    long_fight(system, entries).save(folder / "fight.json")
     whole_command("fight", "import", folder / "fight.json", name)
     return name
 
