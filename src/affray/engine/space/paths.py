@@ -64,7 +64,6 @@ def toward(
     best, least = me.position, search.estimate(me.position) // _HALF_STEP
     spendable = 2 * most + terrain.alternates
     while cell := search.next_cell():
-        # `is_free` is asked last, as it takes longer the more fighters are near.
         if other != NOBODY and reaches(terrain, cell, me.cells, fight.fighters[other], reach):
             if search.is_free(cell):
                 return Route(cell, search.length(cell))

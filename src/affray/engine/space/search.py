@@ -51,7 +51,7 @@ class Search(NamedTuple):
     top: int
     span: int  # the window's width
     costs: list[int]
-    taken: list[int]  # the corners at which the fighter would be on someone else
+    taken: list[bool]  # like `costs`: whether the fighter would be on someone else
     frontier: list[int]  # a heap
 
     def spot(self, cell: int) -> int:
@@ -80,8 +80,8 @@ class Search(NamedTuple):
         )
 
     def is_free(self, cell: int) -> bool:
-        """Whether the fighter may stop there."""
-        return cell not in self.taken
+        """Whether the fighter may stop on a cell that has been found."""
+        return not self.taken[self.spot(cell)]
 
     def path(self, cell: int) -> list[int]:
         """The cells that lead to one that has been found, from the fighter's own; or only it."""
@@ -141,7 +141,7 @@ def start_search(fight: AnyFight, terrain: Terrain, me: Fighter, most: int, guid
     left, right = max(0, column - most), min(terrain.width + 1, column + most)
     top, bottom = max(0, row - most), min(terrain.height + 1, row + most)
     span, size = right - left + 1, (right - left + 1) * (bottom - top + 1)
-    costs, taken = [NO_WAY] * size, [NOWHERE]
+    costs, taken = [NO_WAY] * size, [False] * size
     search = Search(terrain, guide, width, most, left, top, span, costs, taken, [0])
     for other in fight.fighters:
         x, y = column_of(other.position), row_of(other.position)
@@ -149,9 +149,10 @@ def start_search(fight: AnyFight, terrain: Terrain, me: Fighter, most: int, guid
         if is_near and is_noticed(me, other):
             for down in range(max(top, y - width + 1), min(bottom + 1, y + other.cells)):
                 for across in range(max(left, x - width + 1), min(right + 1, x + other.cells)):
-                    taken.append(down * ROW + across)
+                    spot = search.spot(down * ROW + across)
+                    taken[spot] = True
                     if me.can_fight(other):
-                        costs[search.spot(taken[-1])] = _BLOCKED
+                        costs[spot] = _BLOCKED
     costs[search.spot(me.position)] = 0
     search.frontier[0] = search._entry(me.position)
     return search

@@ -12,7 +12,7 @@ from affray.engine import (
     walk,
 )
 from affray.engine.space.ground import Route
-from affray.systems.custom.language.book import NONE, THE_END, Slot
+from affray.systems.custom.language.book import NONE, THE_END, Procedure, Slot
 from affray.systems.custom.language.declaration import Moment
 from affray.systems.custom.runtime.evaluator import (
     Reader,
@@ -144,13 +144,24 @@ def go_on_walking(reader: Reader, at: int, least: int) -> int:
 
 def _steps_until_answered(fight: Fight, mover: Fighter, least: int) -> int:
     """How far the mover goes before a step that a trigger may answer, or -1 if there is none."""
-    listeners, nearest = fight.rules.book.listeners[Moment.LEAVE_REACH], -1
-    for which in listeners.everyone:
+    book, nearest = fight.rules.book, -1
+    # Finding the path is slow, so it is not done again for those who are too far from all of it.
+    way = first_steps(fight, mover, fight.values[Slot.GOAL], -1).length
+    for which in book.listeners[Moment.LEAVE_REACH].everyone:
+        trigger = book.procedures[which]
         for other in fight.fighters:
             if hears(fight, Moment.LEAVE_REACH, other, mover, which):
-                for item in items_for(other, fight.rules.book.procedures[which]):
+                for item in items_for(other, trigger):
                     reader = reading(fight, other, mover, item)
-                    steps = steps_within_reach(reader, which)
-                    if steps >= least and (nearest < 0 or steps < nearest):
-                        nearest = nearest if cannot_answer(reader, which) else steps
+                    if _is_within(reader, trigger, way) and not cannot_answer(reader, which):
+                        steps = steps_within_reach(reader, which)
+                        if steps >= least and (nearest < 0 or steps < nearest):
+                            nearest = steps
     return nearest
+
+
+def _is_within(reader: Reader, trigger: Procedure, way: int) -> bool:
+    """Whether a walk so long could touch a trigger's range. Two steps allow for rounding."""
+    slack = 2 * reader.fight.ground.shortest_move()
+    reach = amount_or(reader, trigger.targeting.reach, 0)
+    return distance(reader.me, reader.target) <= reach + way + slack

@@ -31,6 +31,7 @@ from affray.systems.custom.runtime.targets import (
 )
 
 MOST_CHOICES = 20  # of a turn, so that an action that costs nothing is not repeated for ever
+_MOST_WEIGHED = 10  # of the enemies on a map, and of the allies; each may be weighed against all
 _FOCUS_FACTOR = 3  # a fighter leaves the enemy whom they go for only for so many times the worth
 _MUST_CATCH = 1 << 40  # more than any area is worth
 
@@ -78,6 +79,8 @@ def worthiest(fight: Fight, me: Fighter, this_turn: bool) -> Action:
 def _best_choice(fight: Fight, me: Fighter, this_turn: bool, focus: int) -> _Choice:
     """The best of all choices; or, given the id of a `focus`, of those that fall on that enemy."""
     book, best = fight.rules.book, _Choice(Action(END), 0, 0, False)
+    is_a_crowd = fight.ground.is_a_map and len(fight.fighters) > 2 * _MOST_WEIGHED
+    ignored = _too_far_to_weigh(fight, me, focus) if is_a_crowd else [False] * len(fight.fighters)
     for which in me.sheet.actions:
         procedure = book.procedures[which]
         is_weighed = procedure.targeting.worth != NONE and not procedure.is_idle
@@ -86,8 +89,22 @@ def _best_choice(fight: Fight, me: Fighter, this_turn: bool, focus: int) -> _Cho
             if this_turn and not _has_time(own, procedure):
                 continue
             if holds(own, procedure.own_use_if) and not cannot_do(own, which):
-                best = _best_use(own, which, this_turn, focus, best)
+                best = _best_use(own, which, this_turn, focus, ignored, best)
     return best
+
+
+@out_of_line
+def _too_far_to_weigh(fight: Fight, me: Fighter, focus: int) -> list[bool]:
+    """By id, all but the `focus` and the nearest few of the enemies and of the allies."""
+    ignored = [it.id != focus for it in fight.fighters]
+    for are_allies in (False, True):
+        group = [
+            it for it in fight.fighters if it.takes_part and (it.side == me.side) == are_allies
+        ]
+        walks = [(0 if it.id == me.id else 1 + gap_to(me, it, 0), it.id) for it in group]
+        for _, id in sorted(walks)[:_MOST_WEIGHED]:
+            ignored[id] = False
+    return ignored
 
 
 def _has_time(own: Reader, procedure: Procedure) -> bool:
@@ -97,7 +114,9 @@ def _has_time(own: Reader, procedure: Procedure) -> bool:
     return cost <= actions_left(own.fight, own.me)
 
 
-def _best_use(own: Reader, which: int, this_turn: bool, focus: int, best: _Choice) -> _Choice:
+def _best_use(
+    own: Reader, which: int, this_turn: bool, focus: int, ignored: list[bool], best: _Choice
+) -> _Choice:
     """The best use of one action, if that beats `best`. Of equals, the shorter move wins."""
     fight, me, procedure = own.fight, own.me, own.fight.rules.book.procedures[which]
     once = amount_or(own, procedure.worth_once, 0)
@@ -109,7 +128,8 @@ def _best_use(own: Reader, which: int, this_turn: bool, focus: int, best: _Choic
             best = _Choice(action, worth + once, 0, _is_aid(me, me, procedure))
     can_stay = False
     for target in fight.fighters:
-        if _can_be_meant(me, target, procedure) and _is_near(me, target, procedure, best_range):
+        is_meant = not ignored[target.id] and _can_be_meant(me, target, procedure)
+        if is_meant and _is_near(me, target, procedure, best_range):
             worth = _worth_in_all(reading(fight, me, target, own.item), procedure, focus)
             can_stay |= worth > 0
             if worth > 0 and _beats(worth + once, 0, best):
@@ -121,9 +141,8 @@ def _best_use(own: Reader, which: int, this_turn: bool, focus: int, best: _Choic
     if not stays or focus != NOBODY:
         can_move = procedure.targeting.whom != Whom.SELF and has_a_move(fight, me)
         for target in fight.fighters:
-            if _can_be_meant(me, target, procedure) and not _is_near(
-                me, target, procedure, best_range
-            ):
+            is_meant = not ignored[target.id] and _can_be_meant(me, target, procedure)
+            if is_meant and not _is_near(me, target, procedure, best_range):
                 best = _best_from_afar(
                     reading(fight, me, target, own.item), which, this_turn, can_move, focus, best
                 )
