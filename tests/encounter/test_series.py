@@ -136,3 +136,18 @@ def test_everyone_is_the_party_and_all_whom_it_meets():
     assert [me.max_health for me in stages.fighters] == [2, 2, 2]
     with pytest.raises(affray.AffrayError, match="the party is the same in every stage"):
         affray.load(two_duels(), ["Keep.everyone.health=2"])
+
+
+@pytest.mark.parametrize("at", ['"B1"', '["A1", "B1"]'])
+def test_a_bad_cell_for_the_party_is_blamed_on_the_stage(at, tmp_path):
+    (file := tmp_path / "night.toml").write_text(
+        'system = "srd5"\n'
+        'fighters = [{ name = "Guard", side = "a", count = 2 }]\n'
+        "[[stages]]\n"
+        'fighters = [{ name = "Wolf", side = "b" }]\n'
+        f"at = {at}\n"
+        'map.rows = ".#..."\n'
+    )
+    with pytest.raises(affray.AffrayError, match="B1 is a wall") as caught:
+        affray.load(file)
+    assert caught.value.place.endswith("line 5, Fight 1.at")

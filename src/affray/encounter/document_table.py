@@ -23,10 +23,18 @@ class DocumentTable:
     group: str = ""  # a fighter's name before `count` numbered it: `Rat`, for `Rat 2`
     overridden: dict[KeyPath, Override] = field(default_factory=dict)
     blamed: dict[KeyPath, str] = field(default_factory=dict)  # shared by the fighters of a `count`
+    # For each key whose value was written in another table: that table, and the path there.
+    borrowed: dict[str | int, tuple["DocumentTable", KeyPath]] = field(default_factory=dict)
 
     def override(self, override: Override, steps: str) -> None:
         """Apply an override at the dotted path `steps`, and blame it for later errors there."""
         self.overridden[override.apply(self.table, steps)] = override
+
+    def borrow(self, key: str, value: Any, other: "DocumentTable", path: KeyPath) -> None:
+        """Take a value from `path` in another table, and blame that for later errors in it."""
+        self.table[key] = value
+        self.borrowed = self.borrowed | {key: (other, path)}
+        self.overridden = {at: it for at, it in self.overridden.items() if at[0] != key}
 
     @contextmanager
     def checking(self, *path: str | int) -> Iterator[None]:
@@ -41,8 +49,14 @@ class DocumentTable:
     def blame(self, mistake: AffrayError, path: KeyPath = ()) -> None:
         """Give a mistake its place under `path` in this table, unless it has one."""
         if not mistake.place:
-            _, mistake.origin = self.document.source_of((*self.origin, *path, *mistake.path))
-            mistake.place = self.place((*path, *mistake.path))
+            table, path = self._writer_of((*path, *mistake.path))
+            _, mistake.origin = table.document.source_of((*table.origin, *path))
+            mistake.place = table.place(path)
+
+    def _writer_of(self, path: KeyPath) -> tuple["DocumentTable", KeyPath]:
+        if path and path[0] in self.borrowed and path[:1] not in self.overridden:
+            return self.borrowed[path[0]]
+        return self, path
 
     @contextmanager
     def gathering(self, mistakes: Mistakes, *path: str | int) -> Iterator[None]:

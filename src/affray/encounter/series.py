@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from affray.encounter.builder import Draft, build_fight, draft_of
 from affray.encounter.document import Document
@@ -154,10 +153,10 @@ def _listed_for(
         own += [] if members else [entry]
         for key in _PLACING & entry.table.keys() if members else ():
             if len(members) == 1:
-                members[0].table[key] = entry.table[key]
+                members[0].borrow(key, entry.table[key], entry, (key,))
             else:
                 with entry.checking(key):
-                    _place_party(members, key, entry.table[key])
+                    _place_party(members, key, entry)
         keys = entry.table.keys() - {"name", "count", *_PLACING}
         if unused := [
             key for key in keys for it in members[:1] if it.table.get(key) != entry.table[key]
@@ -201,19 +200,22 @@ def _stage_draft(
     for key in _PLACING:
         if key in top.table:
             with top.gathering(mistakes, key):
-                _place_party(members, key, top.table[key])
+                _place_party(members, key, top)
     return draft, len(members)
 
 
-def _place_party(members: list[DocumentTable], key: str, given: Any) -> None:
+def _place_party(members: list[DocumentTable], key: str, stage: DocumentTable) -> None:
     """Apply a stage's `at` or `position`. Given one cell, the party gathers round it."""
+    given = stage.table[key]
     if isinstance(given, list) and len(given) != len(members):
         cause = f"that is {plural(len(given), 'place')}, for a party of {len(members)}"
         raise AffrayError(cause, "Give one for each, or one for all.")
     for index, entry in enumerate(members):
         entry.table.pop(key, None)
-        if isinstance(given, list) or key == "position" or index == 0:
-            entry.table[key] = given[index] if isinstance(given, list) else given
+        if isinstance(given, list):
+            entry.borrow(key, given[index], stage, (key, index))
+        elif key == "position" or index == 0:
+            entry.borrow(key, given, stage, (key,))
 
 
 def _build_stage(

@@ -1,6 +1,7 @@
 """The fighters that come with a game, which an encounter picks as it would from a roster."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -8,7 +9,7 @@ from affray.encounter.document_table import DocumentTable
 from affray.engine.schema.keys import merged
 from affray.engine.system import Bestiary, System
 from affray.errors import AffrayError
-from affray.words import fold, quoted, suggest
+from affray.words import did_you_mean, fold, quoted, suggest
 
 
 def stock_table(system: System, own: Mapping[str, Any]) -> dict[str, Any] | None:
@@ -26,11 +27,19 @@ def fill_in_from_stock(entry: DocumentTable, system: System) -> None:
         entry.title = entry.group = entry.group or stock["name"]
     elif system.bestiary and not _is_a_sheet(own, system.bestiary):
         key = "like" if "like" in own else "name"
-        names, name = [each["name"] for each in system.bestiary.stock().values()], own.get(key, "")
+        name = own.get(key, "")
         needed = " or ".join(f"`{each}`" for each in system.bestiary.own_keys)
         with entry.checking(key):
-            fix = f"{suggest(str(name), names)} For a sheet of your own, give {needed}."
+            fix = f"{suggest_fighter(str(name), system)} For a sheet of your own, give {needed}."
             raise AffrayError(f"the game has nobody called {quoted(name)}", fix.strip())
+
+
+def suggest_fighter(name: str, system: System, others: Iterable[str] = ()) -> str:
+    """The likely fix for a name that is none of a game's stock fighters, nor of these others."""
+    stock = system.bestiary.stock().values() if system.bestiary else ()
+    names = [*others, *(each["name"] for each in stock)]
+    singular = re.sub(r"(?i)ves$", "f", name)  # `Wolves` is too far from `Wolf` to be a slip
+    return did_you_mean(singular, names) or suggest(name, names)
 
 
 def _is_a_sheet(own: Mapping[str, Any], bestiary: Bestiary) -> bool:

@@ -11,10 +11,10 @@ from affray.encounter.document import Document
 from affray.encounter.document_table import DocumentTable
 from affray.encounter.rosters.fighter import RosterRow
 from affray.encounter.rosters.notices import Picked, notify_of
-from affray.encounter.stock import stock_table
+from affray.encounter.stock import stock_table, suggest_fighter
 from affray.engine.schema.keys import merged
 from affray.errors import AffrayError, KeyPath
-from affray.words import fold, quoted, suggest
+from affray.words import fold, quoted
 
 _NOT_SHEET_KEYS = {"name", "side", "position", "at", "count", "tactics", "wounds", "spent"}
 
@@ -71,7 +71,7 @@ class _RowsByName:
             return None
         needs_a_row = "like" in own or own.keys() <= _NOT_SHEET_KEYS
         if needs_a_row or self._has_one_like(fold(name)):
-            fix = suggest(name, (row.name for row in self._rows.values()))
+            fix = suggest_fighter(name, self._system, (row.name for row in self._rows.values()))
             fix += ' To use a row under another name, add like = "ITS NAME".'
             raise AffrayError(f"the roster has nobody called {quoted(name)}", fix)
         return None
