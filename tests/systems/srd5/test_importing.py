@@ -265,6 +265,13 @@ def test_a_broken_monster_is_refused_by_name(text, cause, tmp_path):
     assert (cause in error.cause, "Mirewyrm" in error.place) == (True, True)
 
 
+@pytest.mark.parametrize(("typed", "meant"), [("Wolves", "Wolf"), ("Mirewyrms", "Mirewyrm")])
+def test_an_unknown_name_is_matched_with_the_roster_and_the_games_own(typed, meant, tmp_path):
+    file = fight_with(tmp_path, "wyrm.txt", BOOK)
+    file.write_text(file.read_text().replace("Ogre", typed))
+    assert error_from(file).fix.startswith(f"Did you mean '{meant}'?")
+
+
 def test_a_broken_record_spoils_no_other(tmp_path):
     text = json.dumps([DATABASE, {"name": "Scrap", "hit_points": "lots"}])
     assert affray.load(fight_with(tmp_path, "all.json", text)).fighters == ("Ogre", "Old Mud")
@@ -272,6 +279,7 @@ def test_a_broken_record_spoils_no_other(tmp_path):
 
 def test_nothing_in_a_pasted_block_is_dropped_in_silence():
     text = BOOK.replace("Hook. ", "Rusty hook: ").replace("Actions\n", "Actions\nit roars first.\n")
-    sheet = sheet_in(f"{text}\nDescription\nIt lives in bogs.")
+    with pytest.warns(UserWarning, match="Multiattack is played as 1 attack from Fangs"):
+        sheet = sheet_in(f"{text}\nDescription\nIt lives in bogs.")
     assert [attack["name"] for attack in sheet["attacks"]] == ["Fangs", "Rusty hook"]
     assert "it roars first." in sheet["unmodelled"]

@@ -29,6 +29,11 @@ def read_attack(prose: Prose, has_shield: bool) -> Item | None:
     return item
 
 
+def lacks_its_head(prose: Prose) -> bool:
+    """Whether a text is plainly an attack, but does not say of what kind or with what bonus."""
+    return bool(prose.has(r"\bhit: ?\d|\d to hit\b(?! with)")) and not prose.has(_HEAD)
+
+
 def read_grab(prose: Prose, attack: Item) -> Item | None:
     """A second item, for an attack that can take hold in place of its damage."""
     grab = prose.take(r"instead of dealing damage, <it> can grapple the target \(escape dc (\d+)\)")

@@ -45,6 +45,7 @@ def read_multiattack(prose: Prose, attacks: list[Item], powers: list[Item]) -> d
         rf"(?:if <rest>, )?<it> can (?:also )?use <its> {power_names.pattern}(?: once)?"
     ):
         power_names[opening[1]]["when"] = "before attacks"
+    prose.reword(r"<it> attacks <number>(?: times)?", r"it makes \1 attacks")
     prose.take_all(r"<it> (?:then |can )?makes?(?: either)?\b", r"\(\w+ form\)")
     swap = prose.take(
         rf"can (?:replace one of (?:those|its) attacks with an? {names.pattern}(?: attack)?"

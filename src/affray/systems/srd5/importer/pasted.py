@@ -1,43 +1,30 @@
-"""Stat blocks from text, as it is pasted from a book, a site or Markdown."""
+"""Stat blocks from text, as it is typed, or pasted from a book, a site or Markdown."""
 
 import re
 from fractions import Fraction
-from itertools import pairwise
-from textwrap import shorten
+from itertools import pairwise, takewhile
+from unicodedata import normalize
 
 from affray.engine import AffrayError
+from affray.systems.srd5.importer.pasted_features import add_features, split_off_features
+from affray.systems.srd5.importer.pasted_fields import Fields, field_in, title_of_field
 from affray.systems.srd5.importer.stat_block import (
     ABILITIES,
+    KINDS,
     SIZES,
-    Feature,
     StatBlock,
     bonuses_in,
     speeds_in,
 )
-from affray.words import fold, plain
+from affray.words import listing, plain, quoted
 
 _SIZE_LINE = re.compile(rf"(?i)({'|'.join(SIZES)})(?: or \w+)? ([a-z][\w ()/-]*)(,[^.]*)?")
-_FIELD = re.compile(
-    r"(?i)(armou?r class|ac|hit points|hp|speed|initiative|saving throws|skills|senses|languages"
-    r"|(?:damage |condition )?(?:resistances?|immunities|vulnerabilities)|challenge|cr"
-    r"|proficiency bonus|str(?:ength)?)\b:? ?(.*)"
+_HALF_A_SIZE_LINE = re.compile(
+    rf"(?i)(?:\w+ (?=.*,))?(?:{'|'.join((*KINDS, *SIZES))})(?: \(.*\))?(?:,.*)?"
 )
-_OTHER_NAMES = {"ac": "armor_class", "armour_class": "armor_class", "hp": "hit_points"}
-_OTHER_NAMES |= {"cr": "challenge", "strength": "str", "damage_resistance": "damage_resistances"}
-_OTHER_NAMES |= {k: f"damage_{k}" for k in ("resistances", "immunities", "vulnerabilities")}
-_SECTIONS = (
-    "traits",
-    "actions",
-    "bonus_actions",
-    "reactions",
-    "legendary_actions",
-    "lair_actions",
-    "description",
-)
-_WORD = r"(?:[A-Z][\w'/-]*|of|the|and|or|in|to|a|with|from|\([^()]*\))"
-_TITLE = re.compile(rf"(?=[A-Z])({_WORD},?(?: {_WORD},?){{0,7}})[.!](?: (.*))?")
-_ATTACK = re.compile(r"([^.:]{1,60})[.:] ((?i:melee|ranged)[\w ]* (?i:attack)\b.*)")
-_SPELL_LINE = re.compile(r"(?i)(cantrips|\d\w\w level|at will|\d/day)[^:]{0,20}:")
+_ONLY_A_MONSTERS = re.compile(r"(?im)^(?:challenge|cr):? \d|(?:weapon|spell) attack: [+-]")
+_FIRST_FIELDS = "armor_class", "hit_points"
+_NEAR = 8  # lines, within which a block's first figures all come
 
 
 def blocks_in(text: str) -> list[tuple[str, list[str]]]:
@@ -45,15 +32,27 @@ def blocks_in(text: str) -> list[tuple[str, list[str]]]:
     bare = (re.sub(r"[*_|#>•]|:?-{3,}:?", " ", plain(line)) for line in text.splitlines())
     tidy = (re.sub(r" ([.,:])", r"\1", " ".join(line.split())) for line in bare)
     lines = [line.removeprefix("- ") for line in tidy if any(map(str.isalnum, line))]
-    starts = [
-        index - 1
-        for index, line in enumerate(lines)
-        if index
-        and _SIZE_LINE.fullmatch(line)
-        and any(re.match(r"(?i)(armou?r class|ac)\b", it) for it in lines[index + 1 : index + 3])
-    ]
-    ends = pairwise([*starts, len(lines)])
+    fields = [field_in(line) for line in lines]
+    # The sheets of another game may have the same figures, and are not ours to refuse.
+    has_monsters = bool(_ONLY_A_MONSTERS.search("\n".join(lines)))
+    starts = []
+    for index in (index for index, name in enumerate(fields) if index and name in _FIRST_FIELDS):
+        above = [at for at in (index - 1, index - 2) if at > 0]
+        sized = [at for at in above if _SIZE_LINE.fullmatch(lines[at])]
+        if sized and (has_monsters or fields[index] == "armor_class"):
+            starts.append(sized[0] - 1)
+        elif has_monsters and _are_first_figures(lines[index : index + _NEAR]):
+            is_described = index > 1 and _HALF_A_SIZE_LINE.fullmatch(lines[index - 1])
+            starts.append(index - (2 if is_described else 1))
+    ends = pairwise([*sorted(set(starts)), len(lines)])
     return [(_as_a_name(lines[start]), lines[start + 1 : end]) for start, end in ends]
+
+
+def _are_first_figures(lines: list[str]) -> bool:
+    """A wrapped sentence may start with `hit points` too, just before the next block's figures."""
+    own = takewhile(lambda line: not _SIZE_LINE.fullmatch(line), lines)
+    is_a_figure = re.match(r"(?i)(armou?r class|ac|hit points|hp):? ?(\d|$)", lines[0])
+    return bool(is_a_figure) and {*_FIRST_FIELDS, "str"} <= {*map(field_in, own)}
 
 
 def _as_a_name(line: str) -> str:
@@ -61,19 +60,25 @@ def _as_a_name(line: str) -> str:
 
 
 def block_of_lines(lines: list[str]) -> StatBlock:
-    """Raises AffrayError if a figure is missing."""
-    size = _SIZE_LINE.fullmatch(lines[0])
-    fields, rest = _fields(lines[1:])
-    assert size
+    """Raises AffrayError if a figure is missing or unclear."""
+    if not (lines and (size := _SIZE_LINE.fullmatch(lines[0]))):
+        fix = f"Write them as in 'Medium fey'. A size is {listing(SIZES, 'or')}."
+        raise AffrayError("this stat block has no size and type under its name", fix)
+    fields = Fields()
+    sections = split_off_features(lines[1:], fields)
+    block = _figures(size, fields.texts)
+    add_features(block, sections, fields.unread)
+    return block
 
+
+def _figures(size: re.Match[str], fields: dict[str, str]) -> StatBlock:
     def found(name: str, pattern: str) -> re.Match[str]:
         if match := re.search(pattern, fields.get(name, "")):
             return match
-        title = name.replace("_", " ").title()
+        title = title_of_field(name)
         raise AffrayError(f"this stat block has no {title}", "Give it on a line of its own.")
 
     health = found("hit_points", r"(\d[\d,]*)(?: \(([^()]*)\))?")
-    challenge = re.match(r"\d+(/[1-9])?", fields.get("challenge", ""))
     # The layout of 2024 gives initiative beside the armour class, and a save after each modifier.
     initiative = re.search(r"[+-]\d+", fields.get("initiative", "")) or re.search(
         r"(?i)(?<=initiative )[+-]\d+", fields.get("armor_class", "")
@@ -86,12 +91,12 @@ def block_of_lines(lines: list[str]) -> StatBlock:
         armor=fields["armor_class"],
         health=int(health[1].replace(",", "")),
         hit_dice=health[2] or "",
-        speeds=speeds_in(found("speed", r".*\d.*")[0]),
+        speeds=_speeds(found("speed", r".*\d.*")[0]),
         scores=_scores(fields.get("str", "")),
-        bonuses=bonuses_in(f"{fields.get('saving_throws', '')}, {fields.get('skills', '')}"),
-        challenge=float(Fraction(challenge[0] if challenge else 0)),
+        bonuses=_saves(fields.get("saving_throws", "")) | bonuses_in(fields.get("skills", "")),
+        challenge=_challenge(fields.get("challenge", "")),
         defences={
-            name.replace("_", " ").title(): text
+            title_of_field(name): text
             for name, text in fields.items()
             if name.startswith(("damage", "condition"))
         },
@@ -99,20 +104,7 @@ def block_of_lines(lines: list[str]) -> StatBlock:
     block.initiative = int(initiative[0]) if initiative else None
     if len(saves) == len(ABILITIES):
         block.bonuses |= {name[:3]: int(it) for name, it in zip(ABILITIES, saves, strict=True)}
-    _add_features(block, rest)
     return block
-
-
-def _fields(lines: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The figures at the top, each of which may run on over several lines; and the other lines."""
-    fields, name = dict[str, str](), ""
-    for index, line in enumerate(lines):
-        if "str" in fields and (fold(line) in _SECTIONS or _title_of(line)):
-            return fields, lines[index:]
-        if field := _FIELD.fullmatch(line):
-            name, line = _OTHER_NAMES.get(fold(field[1]), fold(field[1])), field[2]
-        fields[name] = f"{fields.get(name, '')} {line}".strip()
-    return fields, []
 
 
 def _scores(text: str) -> dict[str, int]:
@@ -123,33 +115,24 @@ def _scores(text: str) -> dict[str, int]:
     return dict(zip(ABILITIES, map(int, scores), strict=True))
 
 
-def _title_of(line: str) -> re.Match[str] | None:
-    title = _TITLE.fullmatch(line)
-    return None if title and _FIELD.fullmatch(title[1]) and not title[2] else title
+def _speeds(text: str) -> dict[str, int]:
+    if not (speeds := speeds_in(text)):
+        raise AffrayError(f"the speed {quoted(text)} is not in feet", "Write it as in 30 ft.")
+    return speeds
 
 
-def _add_features(block: StatBlock, lines: list[str]) -> None:
-    """A title starts a feature only after a finished sentence, as lines may be wrapped anywhere."""
-    sections: dict[str, list[list[str]]] = {"traits": [["", ""]]}
-    entries, is_finished, in_spells = sections["traits"], True, False
-    for line in lines:
-        if fold(line) in _SECTIONS:
-            entries, is_finished = sections.setdefault(fold(line), [["", ""]]), True
-            continue
-        if title := _ATTACK.fullmatch(line) or ((is_finished or in_spells) and _title_of(line)):
-            entries.append([title[1], title[2] or ""])
-            in_spells = False
-        else:
-            entries[-1][1] += f" {line}"
-            in_spells |= bool(_SPELL_LINE.match(line))
-        is_finished = line.endswith((".", ".)", "!"))
-    sections.pop("description", None)
-    for name, ((_, untitled), *titled) in sections.items():
-        features = (Feature.titled(title, text.strip()) for title, text in titled)
-        getattr(block, name, block.traits).extend(features)
-        if name == "legendary_actions":
-            block.legendary_text = untitled
-        elif name == "lair_actions":
-            block.traits.append(Feature("Lair Actions", ""))
-        elif untitled:  # so that it is named as not played
-            block.traits.append(Feature(shorten(untitled, 40, placeholder="..."), ""))
+def _saves(text: str) -> dict[str, int]:
+    saves, known = bonuses_in(text), {name[:3] for name in ABILITIES}
+    if saves.keys() - known or len(saves) < len(re.findall(r"\d+", re.sub(r"\(.*?\)", "", text))):
+        cause = f"the saving throws {quoted(text)} are not understood"
+        raise AffrayError(cause, "Write them as in Con +4, Wis +2.")
+    return saves
+
+
+def _challenge(text: str) -> float:
+    text = normalize("NFKC", text).replace("\u2044", "/")
+    if number := re.match(r"\d{1,3}(?:/[1-9]|\.\d{1,3})?", text):
+        return float(Fraction(number[0]))
+    if re.match(r"(?i)-|none|$", text):
+        return 0
+    raise AffrayError(f"the challenge {quoted(text)} is no number", "Write it as in 3 or 1/2.")

@@ -61,9 +61,19 @@ class Prose:
         for pattern in patterns:
             self.text = _compiled(pattern).sub(" ~ ", self.text)
 
+    def reword(self, pattern: str, usual: str) -> None:
+        """Put the books' usual words in place of each match."""
+        self.text = _compiled(pattern).sub(usual, self.text)
+
     @property
     def is_understood(self) -> bool:
-        return _JOINING.issuperset(re.findall(r"[\w']+", self.text))
+        return not self.unread
+
+    @property
+    def unread(self) -> str:
+        """The clauses that are left, but for those of only joining words."""
+        left = (each.strip(" .,:;") for each in self.text.split("~"))
+        return " ... ".join(it for it in left if not _JOINING.issuperset(re.findall(r"[\w']+", it)))
 
 
 def dice_in(text: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 
 from affray import limits
 from affray.engine import AffrayError
+from affray.errors import notify
 from affray.systems.srd5.importer.pasted import block_of_lines, blocks_in
 from affray.systems.srd5.importer.records import block_of_record, records_in
 from affray.systems.srd5.importer.sheet import sheet_of
@@ -25,8 +26,11 @@ def monsters_in(text: str) -> list[tuple[str, Callable[[], Sheet]]]:
     if len(found) > limits.ROSTER_ROWS:
         cause = f"{len(found):,} monsters is past the limit of {limits.ROSTER_ROWS:,}"
         raise AffrayError(cause, "Split the file.")
-    return [(name, partial(_sheet, read, given)) for name, read, given in found]
+    return [(name, partial(_sheet, name, read, given)) for name, read, given in found]
 
 
-def _sheet(read: Callable[[Any], StatBlock], given: Any) -> Sheet:
-    return sheet_of(read(given))
+def _sheet(name: str, read: Callable[[Any], StatBlock], given: Any) -> Sheet:
+    sheet = sheet_of(read(given), instead := list[str]())
+    for sentence in instead if read is block_of_lines else ():  # text is the user's own to reword
+        notify(f"{name}: {sentence}")
+    return sheet

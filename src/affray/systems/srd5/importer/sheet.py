@@ -9,19 +9,17 @@ from affray.systems.srd5.importer.attacks import read_attack, read_grab
 from affray.systems.srd5.importer.multiattack import read_legendary_attacks, read_multiattack
 from affray.systems.srd5.importer.powers import read_power
 from affray.systems.srd5.importer.prose import DAMAGE_TYPES, Prose
-from affray.systems.srd5.importer.stat_block import ABILITIES, SIZES, Feature, StatBlock
+from affray.systems.srd5.importer.stat_block import (
+    ABILITIES,
+    CONDITIONS,
+    KINDS,
+    SIZES,
+    Feature,
+    StatBlock,
+)
 from affray.systems.srd5.importer.traits import Sheet, read_trait
-from affray.words import fold, listing, quoted
+from affray.words import fold, listing, plural, quoted
 
-_KINDS = (
-    "aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend", "giant",
-    "humanoid", "monstrosity", "ooze", "plant", "undead",
-)  # fmt: skip
-_CONDITIONS = (
-    "blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated",
-    "invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned",
-    "unconscious",
-)  # fmt: skip
 _XP_BELOW_ONE = {0: 10, 0.125: 25, 0.25: 50, 0.5: 100}
 _XP = (
     200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000,
@@ -31,20 +29,27 @@ _XP = (
 _OPTION = re.compile(r"[*_]*\b((?:[A-Z]\w+ )+Breath)[*_]*\.[*_]* ")
 
 
-def sheet_of(block: StatBlock) -> Sheet:
-    """The table that an encounter would give for this monster."""
+def sheet_of(block: StatBlock, instead: list[str]) -> Sheet:
+    """The table that an encounter would give for this monster.
+
+    `instead` gains a sentence for each action or defence of which only a part is played.
+    """
     sheet: Sheet = _figures(block) | {"attacks": [], "powers": []}
-    unplayed = [title for title, text in block.defences.items() if not _defence(title, text, sheet)]
+    unplayed = [it for it, text in block.defences.items() if not _defence(it, text, sheet, instead)]
     actions = list(_with_options_apart(block.actions))
     several = [each for each in actions if each.name.lower().startswith("multiattack")]
     has_shield = "shield" in block.armor.lower()
     unplayed += [
-        it.name for it in actions if it not in several and not _action(it, sheet, has_shield)
+        it.name
+        for it in actions
+        if it not in several and not _action(it, sheet, has_shield, instead)
     ]
     for index, feature in enumerate(several):
         prose = Prose(feature.text)
         sheet |= {} if index else read_multiattack(prose, sheet["attacks"], sheet["powers"])
-        unplayed += [] if prose.is_understood else [feature.name]
+        if not prose.is_understood:
+            unplayed.append(feature.name)
+            instead.append(_played_without(feature.name, prose, _attacks_in_an_action(sheet)))
     traits = *block.traits, *block.bonus_actions, *block.reactions
     unplayed += [trait.name for trait in traits if not read_trait(trait, sheet)]
     unplayed += [it.name for it in block.legendary_actions if not _legendary_action(it, sheet)]
@@ -58,11 +63,22 @@ def sheet_of(block: StatBlock) -> Sheet:
     return sheet | {"unmodelled": list(dict.fromkeys(unplayed))}
 
 
+def _played_without(name: str, prose: Prose, played: str = "") -> str:
+    how = f"as {played}, " if played else ""
+    return f"{name} is played {how}without {quoted(prose.unread)}."
+
+
+def _attacks_in_an_action(sheet: Sheet) -> str:
+    count = plural(sheet.get("attacks_per_action", 1), "attack")
+    names = listing(attack["name"] for attack in sheet["attacks"] if attack["times"])
+    return f"{count} from {names}" if names else count
+
+
 def _figures(block: StatBlock) -> Sheet:
     size = fold(block.size.lower().partition(" or ")[0]).strip(".")
     if size not in SIZES:
         raise AffrayError(f"{quoted(block.size)} is no size", f"Use {listing(SIZES, 'or')}.")
-    kind = next((each for each in _KINDS if each in block.type.lower()), "monstrosity")
+    kind = next((each for each in KINDS if each in block.type.lower()), "monstrosity")
     xp = _XP_BELOW_ONE.get(block.challenge) or _XP[min(max(1, int(block.challenge)), len(_XP)) - 1]
     speed = max(block.speeds.get("walk", 0), block.speeds.get("fly", 0))
     sheet = {"size": size, "kind": kind, "xp": xp if block.xp is None else block.xp}
@@ -79,10 +95,10 @@ def _figures(block: StatBlock) -> Sheet:
     return sheet | {keys[name]: bonus for name, bonus in block.bonuses.items() if name in keys}
 
 
-def _defence(title: str, text: str, sheet: Sheet) -> bool:
+def _defence(title: str, text: str, sheet: Sheet, instead: list[str]) -> bool:
     """Add a line of resistances or the like, and return whether all of it is played."""
     key, prose = title.split()[-1].lower(), Prose(text)
-    known = (*DAMAGE_TYPES, *_CONDITIONS) if key == "immunities" else DAMAGE_TYPES
+    known = (*DAMAGE_TYPES, *CONDITIONS) if key == "immunities" else DAMAGE_TYPES
     words = []
     mundane = key != "vulnerabilities" and prose.take(
         r"bludgeoning, piercing,? and slashing(?: damage)? from non-?magical (?:weapons|attacks)"
@@ -96,7 +112,10 @@ def _defence(title: str, text: str, sheet: Sheet) -> bool:
     prose.take_all(*words)
     if words:
         sheet[key] = sheet.get(key, []) + words
-    return prose.is_understood and not is_qualified
+    if prose.is_understood and not is_qualified:
+        return True
+    instead.append(f"The line {title} is played as {listing(words) or 'none'}.")
+    return False
 
 
 def _with_options_apart(actions: list[Feature]) -> Iterator[Feature]:
@@ -113,7 +132,7 @@ def _with_options_apart(actions: list[Feature]) -> Iterator[Feature]:
             yield action
 
 
-def _action(action: Feature, sheet: Sheet, has_shield: bool) -> bool:
+def _action(action: Feature, sheet: Sheet, has_shield: bool, instead: list[str]) -> bool:
     """Add an attack or a power, and return whether all of it is played."""
     prose = Prose(action.text)
     kind, item = "attacks", read_attack(prose, has_shield)
@@ -133,6 +152,11 @@ def _action(action: Feature, sheet: Sheet, has_shield: bool) -> bool:
     is_alike = (
         not action.recharge or sheet.setdefault("recharge", action.recharge) == action.recharge
     )
+    if not prose.is_understood:
+        played = "an attack that does no damage" if item.get("damage") == "0" else ""
+        instead.append(_played_without(action.name, prose, played))
+    if not is_alike:
+        instead.append(f"{action.name} recharges on {sheet['recharge']}, as the first such does.")
     return prose.is_understood and is_alike
 
 

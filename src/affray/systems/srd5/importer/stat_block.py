@@ -9,6 +9,15 @@ from affray.words import plain, quoted
 
 ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 SIZES = ("tiny", "small", "medium", "large", "huge", "gargantuan")
+KINDS = (
+    "aberration", "beast", "celestial", "construct", "dragon", "elemental", "fey", "fiend", "giant",
+    "humanoid", "monstrosity", "ooze", "plant", "undead",
+)  # fmt: skip
+CONDITIONS = (
+    "blinded", "charmed", "deafened", "exhaustion", "frightened", "grappled", "incapacitated",
+    "invisible", "paralyzed", "petrified", "poisoned", "prone", "restrained", "stunned",
+    "unconscious",
+)  # fmt: skip
 _LONGEST = 5_000  # characters of one feature
 _LIMITS = re.compile(
     r"(?i) ?\((?:recharge (?P<recharge>[1-6])[^()]*|(?P<uses>\d+)/day[^()]*"
@@ -69,7 +78,7 @@ class StatBlock:
 
 def bonuses_in(text: str) -> dict[str, int]:
     """The bonuses in a text such as `Con +4, Stealth +6`, as a `StatBlock` names them."""
-    found = re.findall(r"([a-z]+) ([+-]) ?(\d+)", text.lower())
+    found = re.findall(r"([a-z]+) ?([+-]) ?(\d+)", text.lower())
     return {name[:3] if name in ABILITIES else name: int(sign + n) for name, sign, n in found}
 
 

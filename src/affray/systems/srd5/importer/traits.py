@@ -36,9 +36,18 @@ SPELLS = (
 )  # fmt: skip
 
 
+def is_known_by_name(title: str) -> bool:
+    """Whether a trait is played whatever else its text may say."""
+    return _key_of(title) in (*_SWITCHES, *_NUMBERS, "legendary_resistance")
+
+
+def _key_of(title: str) -> str:
+    return fold(re.sub(r" ?\(.*", "", title))
+
+
 def read_trait(trait: Feature, sheet: Sheet) -> bool:
     """Add what can be played of a trait to a sheet, and return whether that is all of it."""
-    name, prose = fold(re.sub(r" ?\(.*", "", trait.name)), Prose(trait.text)
+    name, prose = _key_of(trait.name), Prose(trait.text)
     if name in _SWITCHES:
         sheet[_SWITCHES[name]] = True
         return True
