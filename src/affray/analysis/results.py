@@ -14,9 +14,9 @@ class FighterOdds:
     falls: float  # the chance to be down or out at the end
     health: float  # left at the end, on average, with the fallen at 0
     max_health: int
-    drops: float | None = None  # the chance to fall at any time. A series lacks these three
+    drops: float | None = None  # the chance to fall at any time
     dies: float | None = None  # the chance to be out at the end
-    spent: dict[str, float] = field(default_factory=dict)  # by pool, on average
+    spent: dict[str, float] = field(default_factory=dict)  # by pool, on average; not in a series
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What a fight costs: who drops, who dies, and what is spent. Reading it runs on either engine."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -27,42 +27,56 @@ class Gauge(NamedTuple):
     pool: int = 0
 
 
-def gauges_for(fight: AnyFight) -> list[Gauge]:
+@dataclass(slots=True)
+class Gauges:
+    """All that is read at the ends of one fight."""
+
+    each: list[Gauge] = field(default_factory=list)
+    uncounted: list[int] = field(default_factory=list)  # ids whose fall is not held to their side
+
+
+def gauges_for(fight: AnyFight) -> Gauges:
     """Those that can tell anything. Where nobody can be down, to fall is to drop and to die."""
-    gauges = []
-    if fight.system.has_downs:
-        sides = sorted({me.side for me in fight.fighters})
-        gauges += [Gauge(cost, me.id) for me in fight.fighters for cost in (Cost.DROPS, Cost.DIES)]
-        gauges += [
-            Gauge(cost, side) for side in sides for cost in (Cost.SIDE_DROPS, Cost.SIDE_DIES)
-        ]
+    gauges = fall_gauges(fight) if fight.system.has_downs else []
     for me in fight.fighters:
         kept = (i for i, pool in enumerate(me.pools) if pool.size and carries_pool(fight, i))
         gauges += [Gauge(Cost.SPENDS, me.id, index) for index in kept]
-    return gauges
+    return Gauges(gauges)
 
 
-def read_gauge(fight: AnyFight, gauge: Gauge) -> int:
+def fall_gauges(fight: AnyFight) -> list[Gauge]:
+    """Whether each fighter drops and dies, and whether anyone of each side does."""
+    sides = sorted({me.side for me in fight.fighters})
+    own = [Gauge(cost, me.id) for me in fight.fighters for cost in (Cost.DROPS, Cost.DIES)]
+    return own + [Gauge(cost, side) for side in sides for cost in (Cost.SIDE_DROPS, Cost.SIDE_DIES)]
+
+
+def read_gauge(fight: AnyFight, gauges: Gauges, index: int) -> int:
+    gauge = gauges.each[index]
     if gauge.cost == Cost.SPENDS:
         pool: Pool = fight.fighters[gauge.whose].pools[gauge.pool]
         return pool.size - pool.left
     if gauge.cost <= Cost.DIES:
-        return int(_has_paid(fight.fighters[gauge.whose], gauge.cost == Cost.DIES))
+        return int(has_paid(fight.fighters[gauge.whose], gauge.cost == Cost.DIES))
     for me in fight.fighters:
-        if me.side == gauge.whose and _has_paid(me, gauge.cost == Cost.SIDE_DIES):
+        is_hit = me.side == gauge.whose and has_paid(me, gauge.cost == Cost.SIDE_DIES)
+        if is_hit and me.id not in gauges.uncounted:
             return 1
     return 0
 
 
-def _has_paid(me: Fighter, with_life: bool) -> bool:
+def has_paid(me: Fighter, with_life: bool) -> bool:
+    """Whether a fighter is out; or unless `with_life`, has ever fallen."""
     return me.has_fallen and not me.is_down if with_life else me.has_fallen or me.has_risen
 
 
-def with_toll(odds: Measured, opening: AnyFight, changes: Sequence[float]) -> Measured:
+def with_toll(
+    odds: Measured, opening: AnyFight, gauges: Gauges, changes: Sequence[float]
+) -> Measured:
     """The odds, with what follows from the mean change of each gauge."""
     means = {
-        gauge: max(0.0, change + (gauge.cost != Cost.SPENDS) * read_gauge(opening, gauge))
-        for gauge, change in zip(gauges_for(opening), changes, strict=True)
+        gauge: max(0.0, change + (gauge.cost != Cost.SPENDS) * read_gauge(opening, gauges, index))
+        for index, (gauge, change) in enumerate(zip(gauges.each, changes, strict=True))
     }
     fighters = [
         replace(

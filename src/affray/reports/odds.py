@@ -8,7 +8,13 @@ from affray.analysis.endings import LONGEST_COUNTED, lengths_if_ended
 from affray.analysis.results import FighterOdds, Measured
 from affray.reports.layout import Block, Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
-from affray.reports.series import series_rows, series_verdict, stage_table, supplies_table
+from affray.reports.series import (
+    series_rows,
+    series_verdict,
+    stage_table,
+    supplies_table,
+    toll_table,
+)
 from affray.words import listing, plural
 
 _BAR_WIDTH = 30
@@ -45,7 +51,7 @@ class Odds(Measured, Result):
             source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
         details: tuple[Sequence[Block], ...]
         if self.stages:
-            details = stage_table(self), supplies_table(self)
+            details = stage_table(self), toll_table(self), supplies_table(self)
         else:
             details = _lengths(self), _fighters(self), toll_lines(self)
         plans = [plan.text for plan in self.plans]

@@ -72,6 +72,18 @@ def supplies_table(odds: Measured) -> list[Table]:
     return [Table(rows, alignment, indent="")] if moments else []
 
 
+def toll_table(odds: Measured) -> list[Table]:
+    """How often anyone of the party, and each of them, drops or is lost."""
+    side, party = party_side(odds), {me.name for me in odds.stages[0].before}
+    rows = [("Over the whole series", "drops", "ends dead or out")]
+    if len(party) > 1:
+        rows.append(("anyone of the party", percent(odds.drops[side]), percent(odds.deaths[side])))
+    for me in odds.fighters:
+        if me.name in party and me.drops is not None and me.dies is not None:
+            rows.append((me.name, percent(me.drops), percent(me.dies)))
+    return [Table(rows, "<>>", indent="")]
+
+
 def spent_pools(members: Sequence[MemberOdds]) -> list[str]:
     pools = (pool for me in members for pool in me.pools.items())
     return list(dict.fromkeys(name for name, (left, size) in pools if left < size - 0.05))

@@ -1,13 +1,15 @@
 """The odds of a series, against a separate recurrence and against the referee."""
 
+import re
 from fractions import Fraction
 from functools import cache
 
 import pytest
 
 import affray
+from affray.analysis.lab.targets import read_targets
 from affray.encounter.tables import tables_of
-from tests.series import fixed_evening, two_duels
+from tests.series import fight, fixed_evening, two_duels
 from tests.staging import SYSTEMS
 
 
@@ -48,6 +50,7 @@ def test_two_duels_have_the_odds_of_the_recurrence(healing):
     assert keep.before[0].health == pytest.approx(sum(h * p for h, p in rested) / reached)
     assert odds.fighters[0].health == pytest.approx(sum(h * p for h, p in second))
     assert odds.fighters[0].falls == odds.casualties["party"] == pytest.approx(1 - through)
+    assert odds.drops == odds.deaths == pytest.approx({"party": 1 - through})
 
     sampled = affray.odds(series, fights=200_000, seed=1)
     assert sampled.wins == pytest.approx(odds.wins, abs=2 * sampled.error)
@@ -106,6 +109,7 @@ def test_both_engines_play_the_same_series_in_every_game(example):
     assert compiled.engine == "compiled"
     assert compiled.stages[1].reached
     assert (compiled.stages, compiled.fighters) == (interpreted.stages, interpreted.fighters)
+    assert (compiled.drops, compiled.deaths) == (interpreted.drops, interpreted.deaths)
     assert tables_of(affray.load(tables_of(series))) == tables_of(series)
 
 
@@ -180,3 +184,35 @@ def test_a_series_can_have_a_map_for_only_some_fights():
     series["stages"][1] |= {"map": {"size": [4, 3]}, "at": ["A1", "A2"]}
     on_the_line = affray.odds(fixed_evening(), fights=1, engine="interpreted")
     assert affray.odds(series, fights=1, engine="interpreted").stages == on_the_line.stages
+
+
+def test_drops_and_deaths_cover_every_fight():
+    """Bo can drop in either fight, with a chance of 1 in 2, and 1 drop in 3 is a death."""
+    cut = {"uses": 1, "rolls": {"die": "1d6"}, "outcomes": [{"if": "die > 3", "damage": "die"}]}
+    game = {
+        "stats": {"health": 1, "first": 0},
+        "turns": {"order": "first"},
+        "down": "excess < 5",
+        "actions": {"cut": cut, "slay": {"damage": 99}},
+        "rests": {"short": {"heal": 1}},
+    }
+    party = [
+        {"name": "Ada", "side": "party", "health": 50, "tactics": ["slay"]},
+        {"name": "Bo", "side": "party", "tactics": ["end"]},
+    ]
+    rat = {"name": "Rat", "first": 1, "tactics": ["cut Bo", "end"]}
+    ally = {"name": "Guide", "side": "party", "tactics": ["end"]}
+    bat = rat | {"name": "Bat", "tactics": ["slay Guide", "end"]}
+    stages = [fight("Gate", rat), {"rest": "short"}, fight("Keep", rat, ally, bat)]
+    series = {"system": "custom", "game": game, "fighters": party, "stages": stages}
+    expected = 1 - (1 / 2) ** 2, 1 - (5 / 6) ** 2
+
+    for how, margin in (({"exact": True}, 1e-9), ({"fights": 300, "seed": 1}, 0.07)):
+        odds = affray.odds(series, engine="interpreted", **how)
+        ada, bo, *_ = odds.fighters
+        assert (odds.drops["party"], odds.deaths["party"]) == pytest.approx(expected, abs=margin)
+        assert (bo.drops, bo.dies) == pytest.approx((odds.drops["party"], odds.deaths["party"]))
+        assert (ada.drops, ada.dies, list(odds.deaths)) == (0, 0, ["party"])
+        assert re.search(rf"anyone of the party +{bo.drops:.1%} +{bo.dies:.1%}", str(odds))
+    (target,) = read_targets(affray.load(series), ["party.dies=5%"])
+    assert target.found_in(odds) == odds.deaths["party"]

@@ -25,6 +25,7 @@ from affray.analysis.problem import Problem
 from affray.analysis.progress import Progress
 from affray.analysis.runner import Engine, Runner
 from affray.analysis.simulate.tally import Tally
+from affray.analysis.toll import gauges_for
 from affray.dice.sources import FastDice
 from affray.engine.actions import Action
 from affray.engine.copies import StateTable, clone
@@ -52,7 +53,8 @@ def best_play_runner(
         forget_scores(start)
 
     def new_records() -> tuple[object, ...]:
-        return SolverJobs(), SolverSummary.blank(start), StateTable(), start, Tally.blank(start)
+        summary = SolverSummary.blank(start, gauges_for(start))
+        return SolverJobs(), summary, StateTable(), start, Tally.blank(start)
 
     return _BEST_PLAY.runner(new_records, start.system, engine, progress)
 

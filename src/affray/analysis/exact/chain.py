@@ -17,6 +17,7 @@ from affray.analysis.exact.rewards import (
     reward,
     start_step,
 )
+from affray.analysis.toll import Gauges, gauges_for
 from affray.engine.actions import Action
 from affray.engine.copies import GrowingList
 from affray.engine.flow import act, advance, begin, forget_scores
@@ -44,6 +45,10 @@ class MarkovChain(Graph):
     def may_come(self) -> tuple[Effect, ...]:
         """The effects that `set_up` may bring."""
         return ()
+
+    def gauges_for(self, fight: AnyFight) -> Gauges:
+        """What to average over the fight's ends."""
+        return gauges_for(fight)
 
     def set_up(self, fight: AnyFight) -> None:
         """Do whatever comes before the fight begins. It may draw dice."""

@@ -101,8 +101,8 @@ def exact_odds(problem: Problem, solution: Solution) -> Measured:
         fighters=fighters,
         notes=[],
     )
-    changes = summary.rewards[len(summary.rewards) - len(summary.gauges) :]
-    return with_endings(with_toll(odds, fight, changes), fight.rules.max_rounds)
+    changes = summary.rewards[len(summary.rewards) - len(summary.readings) :]
+    return with_endings(with_toll(odds, fight, summary.gauges, changes), fight.rules.max_rounds)
 
 
 def _chance(sum_of_paths: float) -> float:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from affray.analysis.endings import LONGEST_COUNTED
-from affray.analysis.toll import Gauge, gauges_for, read_gauge
+from affray.analysis.toll import Gauges, read_gauge
 from affray.engine.state import AnyFight
 from affray.engine.system import DRAW
 
@@ -39,16 +39,16 @@ class SolverSummary:
     round: int = 0  # that is being followed
     rounds: float = 0.0  # the expected length
     settled: bool = False  # whether the figures are final
-    gauges: list[Gauge] = field(default_factory=list)
+    gauges: Gauges = field(default_factory=Gauges)
     readings: list[int] = field(default_factory=list)  # by gauge, before the step at hand
 
     @classmethod
-    def blank(cls, fight: AnyFight) -> "SolverSummary":
+    def blank(cls, fight: AnyFight, gauges: Gauges) -> "SolverSummary":
         sides, fighters = 1 + max(me.side for me in fight.fighters), len(fight.fighters)
-        gauges, lengths = gauges_for(fight), [0.0] * (LONGEST_COUNTED + 1)
-        rewards = [0.0] * (WINS + sides + PER_FIGHTER * fighters + len(gauges))
+        lengths = [0.0] * (LONGEST_COUNTED + 1)
+        rewards = [0.0] * (WINS + sides + PER_FIGHTER * fighters + len(gauges.each))
         summary = cls(sides, rewards, lengths, [0] * fighters, round=fight.round)
-        summary.gauges, summary.readings = gauges, [0] * len(gauges)
+        summary.gauges, summary.readings = gauges, [0] * len(gauges.each)
         return summary
 
     def rewards_of(self, fighter: int) -> list[float]:
@@ -68,8 +68,8 @@ def start_step(summary: SolverSummary, fight: AnyFight, before: list[FighterBefo
         me.dealt = me.taken = me.orders_taken = 0
         if is_new:
             before.append(FighterBefore(me.health, me.has_fallen))
-    for index in range(len(summary.gauges) if is_new else 0):
-        summary.readings[index] = read_gauge(fight, summary.gauges[index])
+    for index in range(len(summary.readings) if is_new else 0):
+        summary.readings[index] = read_gauge(fight, summary.gauges, index)
 
 
 def reward(
@@ -96,8 +96,8 @@ def reward(
             if me.has_fallen != had_fallen:
                 rows[row + CASUALTY] += chance * _change_in_casualties(before, fight, me.id)
         row += PER_FIGHTER
-    for index, gauge in enumerate(summary.gauges):
-        rows[row + index] += chance * (read_gauge(fight, gauge) - summary.readings[index])
+    for index, reading in enumerate(summary.readings):
+        rows[row + index] += chance * (read_gauge(fight, summary.gauges, index) - reading)
 
 
 def _change_in_casualties(before: list[FighterBefore], fight: AnyFight, id: int) -> int:

@@ -102,8 +102,9 @@ def exact_runner(
 ) -> Runner:
     """A runner of `solve_further` on a copy of the fight, compiled if need be."""
     fight = simplified(imagined(opening, PathDice(), stop_after=1), new_chain().may_come())
+    gauges = new_chain().gauges_for(fight)
     return EXACT_ODDS.runner(
-        lambda: (new_chain(), SolverSummary.blank(fight), StateTable(), fight),
+        lambda: (new_chain(), SolverSummary.blank(fight, gauges), StateTable(), fight),
         fight.system,
         engine,
         progress,

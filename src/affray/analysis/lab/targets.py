@@ -92,7 +92,7 @@ def _target_or_range(encounter: Encounter, name: str, value: str) -> TuningTarge
 def _target(encounter: Encounter, name: str, value: str) -> TuningTarget:
     known = {f"{fighter}.falls": ("falls", fighter) for fighter in encounter.fighters}
     known |= {f"{side}.falls": ("casualties", side) for side in encounter.sides}
-    for side in () if is_series(encounter) else encounter.sides:
+    for side in encounter.sides[:1] if is_series(encounter) else encounter.sides:  # the party's
         known |= {f"{side}.drops": ("drops", side), f"{side}.dies": ("deaths", side)}
     known |= {"rounds": ("rounds", ""), "draw": ("draw", "")}
     known |= {f"{side}{end}": ("wins", side) for end in (".wins", "") for side in encounter.sides}

@@ -19,6 +19,7 @@ from affray.analysis.series.parties import (
     count_party,
     wear_range,
 )
+from affray.analysis.toll import Gauges
 from affray.engine.sheet import Effect
 from affray.engine.state import AnyFight
 from affray.engine.wear import Wear
@@ -52,6 +53,9 @@ class LegChain(MarkovChain):
 
     def may_come(self) -> tuple[Effect, ...]:
         return self.passage.effects
+
+    def gauges_for(self, fight: AnyFight) -> Gauges:
+        return self.passage.gauges_for(fight)
 
     def set_up(self, fight: AnyFight) -> None:
         dice: Any = fight.dice

@@ -1,7 +1,7 @@
 """A series made ready to be measured, and its odds put together from those of its fights."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import starmap, zip_longest
 from typing import NamedTuple
@@ -11,8 +11,16 @@ from affray.analysis.options import plays_best
 from affray.analysis.problem import Problem
 from affray.analysis.progress import Progress
 from affray.analysis.results import FighterOdds, Measured, MemberOdds, StageOdds
-from affray.analysis.series.parties import FIRST_POOL, HEALTH, STANDING, Passage, Supplies
-from affray.encounter.encounter import Encounter, Stage, fights_of, stage_of
+from affray.analysis.series.parties import (
+    DROPPED,
+    FIRST_POOL,
+    HEALTH,
+    OUT,
+    STANDING,
+    Passage,
+    Supplies,
+)
+from affray.encounter.encounter import Encounter, Stage, fights_of, opening_of, stage_of
 from affray.engine.sheet import Effect
 from affray.engine.wear import carries_pool, effects_in
 from affray.errors import AffrayError
@@ -38,6 +46,13 @@ class LegResult(NamedTuple):
 
 def legs_of(series: Encounter, method: Method, progress: Progress) -> list[Leg]:
     legs, effects = [], dict[int, Effect]()
+    summoned = {
+        member
+        for encounter in fights_of(series)
+        if (stage := stage_of(encounter))
+        for member, id in enumerate(stage.party)
+        if opening_of(encounter).fighters[id].in_reserve
+    }
     for encounter in fights_of(series):
         problem, stage = Problem(encounter, method, progress), stage_of(encounter)
         assert stage
@@ -46,7 +61,9 @@ def legs_of(series: Encounter, method: Method, progress: Progress) -> list[Leg]:
             cause = f"best play looks at one fight, and {series.name} is a series"
             raise AffrayError(cause, "Give tactics as a list, with conditions on `fights_left`.")
         rests = tuple(map(fight.system.rests.index, stage.rests))
-        passage = Passage(party, fight.fighters[party[0]].side, rests, tuple(effects.values()))
+        lasting = tuple(id for member, id in enumerate(party) if member not in summoned)
+        side = fight.fighters[party[0]].side
+        passage = Passage(party, side, rests, tuple(effects.values()), lasting)
         legs.append(Leg(stage, problem, passage))
         effects |= {effect.identity: effect for effect in effects_in(fight)}
     return legs
@@ -77,6 +94,14 @@ def series_odds(series: Encounter, legs: Sequence[Leg], results: Sequence[LegRes
     wins[side] = reached[-1]
     casualties[side] = min(1.0, max(0.0, casualties[side]))
 
+    def at_the_end(ended: Callable[[Measured], float], won: Callable[[Supplies], float]) -> float:
+        """A chance as the series ends, from that as each fight ends and that among its winners."""
+        total = sum(
+            chance * ended(it.odds) - onward * won(it.after) / (it.after.weight or 1)
+            for it, chance, onward in zip(results, reached, going_on, strict=False)
+        )
+        return min(1.0, max(0.0, total))
+
     first = results[0].odds
     counts = {each: round(chance * first.fights) for each, chance in wins.items()}
     ending = [(c * (1 - it.unfinished), it.rounds_if_ended or 0) for c, it in weighted]
@@ -86,6 +111,8 @@ def series_odds(series: Encounter, legs: Sequence[Leg], results: Sequence[LegRes
         wins=wins,
         draw=sum(chance * odds.draw for chance, odds in weighted),
         casualties=casualties,
+        drops={side: at_the_end(lambda odds: odds.drops[side], lambda won: won.drops)},
+        deaths={side: at_the_end(lambda odds: odds.deaths[side], lambda won: won.deaths)},
         error=max(margin_of_chance(n, first.fights) for n in counts.values())
         if first.fights
         else 0.0,
@@ -113,7 +140,7 @@ def _fighters(
     """The party over the whole series, and then everyone else in their own fight."""
     party = []
     for member, first_id in enumerate(legs[0].passage.party):
-        dealt = taken = falls = health = 0.0
+        dealt = taken = falls = health = drops = dies = 0.0
         for leg, result, chance, onward in zip(legs, results, reached, going_on, strict=False):
             id = leg.passage.party[member]
             own, left = result.odds.fighters[id], _member(leg, result.after, member)
@@ -122,7 +149,12 @@ def _fighters(
             if not leg.problem.opening.fighters[id].in_reserve:
                 falls -= onward * (1 - left.standing)
                 health -= onward * left.health
-        me = results[0].odds.fighters[first_id]
+            row = _row_of(result.after, member)
+            drops += chance * (own.drops or 0) - onward * row[DROPPED]
+            dies += chance * (own.dies or 0) - onward * row[OUT]
+        me = replace(results[0].odds.fighters[first_id], drops=None, dies=None)
+        if first_id in legs[0].passage.lasting:
+            me = replace(me, drops=min(1.0, max(0.0, drops)), dies=min(1.0, max(0.0, dies)))
         falls, health = min(1.0, max(0.0, falls)), max(0.0, health)
         party.append(replace(me, dealt=dealt, taken=taken, falls=falls, health=health))
     others = []
@@ -130,14 +162,13 @@ def _fighters(
         for me in leg.problem.opening.fighters:
             if me.id not in leg.passage.party:
                 unmet = FighterOdds(
-                    me.name, leg.problem.sides[me.side], 0, 0, 0, me.health, me.max_health
+                    me.name, leg.problem.sides[me.side], 0, 0, 0, me.health, me.max_health, 0, 0
                 )
                 others.append(
                     results[index].odds.fighters[me.id] if index < len(results) else unmet
                 )
     names = series.fighters[len(party) :]
-    everyone = party + [replace(me, name=name) for me, name in zip(others, names, strict=True)]
-    return [replace(me, drops=None, dies=None, spent={}) for me in everyone]
+    return party + [replace(me, name=name) for me, name in zip(others, names, strict=True)]
 
 
 def _stage_odds(leg: Leg, result: LegResult | None, reached: float) -> StageOdds:
@@ -157,10 +188,15 @@ def _stage_odds(leg: Leg, result: LegResult | None, reached: float) -> StageOdds
 def _member(leg: Leg, supplies: Supplies, member: int) -> MemberOdds:
     fight = leg.problem.opening
     me = fight.fighters[leg.passage.party[member]]
-    row = [each / (supplies.weight or 1) for each in supplies.sums[member * supplies.width :]]
+    row = _row_of(supplies, member)
     pools = {
         pool.name: (max(0.0, pool.size - row[FIRST_POOL + index]), pool.size)
         for index, pool in enumerate(me.pools)
         if pool.size and carries_pool(fight, index)
     }
     return MemberOdds(me.name, row[STANDING], row[HEALTH], me.max_health, pools)
+
+
+def _row_of(supplies: Supplies, member: int) -> list[float]:
+    """One member's averages."""
+    return [each / (supplies.weight or 1) for each in supplies.sums[member * supplies.width :]]

@@ -173,4 +173,6 @@ class SeriesSimulator(Simulator):
 
 def _blank(leg: Leg) -> LegTally:
     fight = leg.problem.opening
-    return LegTally(Tally.blank(fight), *(Supplies.blank(fight, leg.passage) for _ in range(2)))
+    gauges = leg.passage.gauges_for(fight)
+    fights = replace(Tally.blank(fight), gauges=gauges, readings=[0] * len(gauges.each))
+    return LegTally(fights, *(Supplies.blank(fight, leg.passage) for _ in range(2)))

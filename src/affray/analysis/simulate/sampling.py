@@ -162,6 +162,6 @@ def odds_of(problem: Problem, tally: Tally, engine: Engine, seconds: float) -> M
         ],
         notes=[],
     )
-    opening, readings = problem.opening, zip(tally.gauges, tally.readings, strict=True)
-    changes = [total / fights - read_gauge(opening, gauge) for gauge, total in readings]
-    return with_endings(with_toll(odds, opening, changes), opening.rules.max_rounds)
+    opening, readings = problem.opening, enumerate(tally.readings)
+    changes = [total / fights - read_gauge(opening, tally.gauges, at) for at, total in readings]
+    return with_endings(with_toll(odds, opening, tally.gauges, changes), opening.rules.max_rounds)

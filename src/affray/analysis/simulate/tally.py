@@ -5,7 +5,7 @@ from operator import add, or_
 from typing import Any
 
 from affray.analysis.endings import LONGEST_COUNTED
-from affray.analysis.toll import Gauge, gauges_for, read_gauge
+from affray.analysis.toll import Gauges, gauges_for, read_gauge
 from affray.engine.copies import Checkpoint
 from affray.engine.flow import act, advance, begin
 from affray.engine.state import AnyFight
@@ -33,7 +33,7 @@ class Tally:
     rounds: int = 0
     actions: int = 0
     last_draw: int = -1  # the number of the last fight that was drawn
-    gauges: list[Gauge] = field(default_factory=list)
+    gauges: Gauges = field(default_factory=Gauges)
     readings: list[int] = field(default_factory=list)  # by gauge
 
     @classmethod
@@ -43,7 +43,7 @@ class Tally:
         by_side = [0] * sides, [0] * sides, [-1] * sides
         tally = cls(*by_side, [0] * (LONGEST_COUNTED + 1), dealt, taken, falls, health, orders)
         tally.gauges = gauges_for(fight)
-        tally.readings = [0] * len(tally.gauges)
+        tally.readings = [0] * len(tally.gauges.each)
         return tally
 
     def add(self, other: "Tally") -> None:
@@ -93,6 +93,6 @@ def count_fight(tally: Tally, fight: AnyFight, number: int, actions: int) -> Non
             tally.last_casualty[fighter.side] = number
         tally.health[fighter.id] += fighter.health
         tally.orders_taken[fighter.id] |= fighter.orders_taken
-    for index, gauge in enumerate(tally.gauges):
-        tally.readings[index] += read_gauge(fight, gauge)
+    for index in range(len(tally.readings)):
+        tally.readings[index] += read_gauge(fight, tally.gauges, index)
     tally.fights += 1
