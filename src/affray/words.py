@@ -33,6 +33,12 @@ def name_endings(name: str) -> list[str]:
     return ["_".join(words[at:]) for at in range(1, len(words)) if not words[at].isdecimal()]
 
 
+def map_label(name: str) -> str:
+    """What a map calls a numbered fighter: `3g` for Goblin 3, as `G3` is a cell. Or else ""."""
+    found = re.fullmatch(r"([A-Za-z]).* ([0-9])", name)
+    return found[2] + found[1].lower() if found else ""
+
+
 def listing(words: Iterable[str], last: str = "and", most: int = _MOST_LISTED) -> str:
     """The words as `a, b and c`, cut short when they are more than `most`."""
     items = list(words)

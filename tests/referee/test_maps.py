@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import affray
+from affray.engine.command_text import parse_command
 from tests.maps import cells, floor, lengths, on_map, staged
 from tests.processes import command_line
 from tests.staging import Stage, adaptation_tables, micle_tables, realms_tables
@@ -76,6 +77,16 @@ def test_names_stay_out_of_the_drawing_and_no_two_tokens_look_alike():
     assert len(set(labels)) == 6
     assert all(label.isascii() and label.isalnum() for label in labels)
     assert "<b>" not in fight.map().render("html")
+
+
+def test_a_label_is_never_a_cell_and_a_numbered_one_can_be_typed():
+    names = "Kai", "Goblin 3", "Rat 1", "Rook 1", "R2", "Rat 12"
+    fight = staged(floor(8, 4), *({"name": name} for name in names))
+    assert [token.label for token in fight.map().tokens] == ["Ka", "3g", "1r", "Ro", "R", "Ra"]
+    assert parse_command(fight.state, fight.state.fighters[0], "move toward 3g").action.target == 1
+    assert fight.do("gm damage 3g 1")[-1].target == "Goblin 3"
+    with pytest.raises(affray.AffrayError, match="could be Rat 1 or Rook 1"):
+        fight.do("gm damage 1r 1")
 
 
 def test_status_shows_only_the_part_of_a_big_map_that_is_in_use():

@@ -14,13 +14,14 @@ from affray.engine.fighter import Fighter
 from affray.engine.space.cells import cell_name, cell_named
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError
-from affray.words import fold, listing, name_endings, quoted, suggest
+from affray.words import fold, listing, map_label, name_endings, quoted, suggest
 
 T = TypeVar("T")
 
 PICKS = {str(pick): pick for pick in Pick if pick != Pick.USUAL}
 PICKS |= {"me": Pick.SELF, "myself": Pick.SELF, "most_dangerous": Pick.DANGEROUS}
 _SMALL_WORDS = ("a", "against", "an", "and", "at", "on", "the", "with")
+_LONGEST_START = 10  # words, among which an error looks for a first target
 _LIKE_A_CELL = re.compile(r"[A-Za-z]{1,2}[0-9]+")
 _WAYS = {"toward": Way.TOWARD, "towards": Way.TOWARD, "away": Way.AWAY, "away from": Way.AWAY}
 
@@ -182,8 +183,12 @@ class _CommandParser:
         rest = " ".join(self.words[miss.at :])
         if miss.command is None:
             word = self.words[0] if self.words else ""
-            fix = self._other_command(0) or (advise(word) if advise else suggest(word, miss.known))
+            fix = self._other_command(0) or self._without_first_word()
+            fix = fix or (advise(word) if advise else suggest(word, miss.known))
             return InvalidCommandError(f"{miss.problem} {quoted(word)}", fix)
+        if first := self._up_to_first_target():
+            fix = f"Write {quoted(first)}. Any other target takes a command of its own."
+            return InvalidCommandError("a command names only one target", fix)
         usage = f"Write: {miss.command.usage}"
         known = [name for each in furthest for name in each.known]
         if not rest:
@@ -197,6 +202,26 @@ class _CommandParser:
         if "rolled" in fold(" ".join(self.words[miss.at :])):
             fix = "Faces that were rolled by hand go apart from the command, as with --dice."
         return InvalidCommandError(f"{miss.problem} {quoted(rest)}", fix)
+
+    def _readings_of(self, words: list[str]) -> Iterator[_Reading]:
+        return _CommandParser(self.fight, self.me, self.fighters, words).readings()
+
+    def _without_first_word(self) -> str:
+        """Suggest `sleep at C3` for `cast sleep at C3`, or return ""."""
+        rest = self.words[1:]
+        is_a_command = any(each.fits[0] == _WHOLE for each in self._readings_of(rest))
+        return f"Did you mean {quoted(' '.join(rest))}?" if is_a_command else ""
+
+    def _up_to_first_target(self) -> str:
+        """The command for the first fighter alone, if the words list several; or else ""."""
+        words = [word for word in " ".join(self.words).replace(",", " ").split() if word != "and"]
+        names = {fold(name) for name in self.fighters}
+        for at in range(2, min(len(words), _LONGEST_START)):
+            if any(fold(" ".join(words[at : at + n])) in names for n in (1, 2, 3)):
+                for each in self._readings_of(words[:at]):
+                    if each.order.action.target != NOBODY:
+                        return " ".join(words[:at])
+        return ""
 
     def _name_from(self, at: int, command: Command) -> str:
         """The words from `at`, up to any that starts another part of the command."""
@@ -342,9 +367,10 @@ class _CommandParser:
                 yield value, end, _Fit(cut_short=form != typed)
 
     def _last_words(self, names: Mapping[str, T], at: int) -> Iterator[tuple[T, int, _Fit]]:
-        """Match names by their last words alone, as `_names` does by their first."""
+        """Match names by their last words alone, or fighters by their labels on a map."""
         for name, value in names.items():
-            for tail in name_endings(name):
+            label = map_label(name) if names is self.fighters else ""
+            for tail in filter(None, [*name_endings(name), label]):
                 end = at + tail.count("_") + 1
                 if end <= len(self.words) and fold(" ".join(self.words[at:end])) == tail:
                     yield value, end, _Fit(by_last_words=True)

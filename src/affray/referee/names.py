@@ -7,7 +7,7 @@ from affray.engine.fighter import Fighter
 from affray.engine.schema.keys import Vocabulary
 from affray.engine.state import AnyFight
 from affray.errors import AmbiguousCommandError, InvalidCommandError
-from affray.words import fold, listing, name_endings, quoted, suggest
+from affray.words import fold, listing, map_label, name_endings, quoted, suggest
 
 
 def vocabulary_of(fight: AnyFight) -> Vocabulary:
@@ -28,7 +28,11 @@ def split_fighter(fight: AnyFight, text: str, unseen: Collection[int] = ()) -> t
     words = text.split()
     named = {fold(me.name): me for me in fight.fighters if me.id not in unseen}
     lengths = range(min(len(words), max(name.count("_") + 1 for name in [*named, ""])), 0, -1)
-    for is_called in (str.__eq__, str.startswith, lambda name, typed: typed in name_endings(name)):
+
+    def is_short_for(name: str, typed: str) -> bool:
+        return typed in _short_names(named[name].name)
+
+    for is_called in (str.__eq__, str.startswith, is_short_for):
         for length in lengths:
             typed = fold(" ".join(words[:length]))
             meant = [me for name, me in named.items() if is_called(name, typed)]
@@ -96,11 +100,15 @@ def find_fighters(fight: AnyFight, name: str) -> list[Fighter]:
     if found := called_in_full(fight, name):
         return found
     typed, names = fold(name), [me.name for me in fight.fighters]
-    if not any(fold(each).startswith(typed) or typed in name_endings(each) for each in names):
+    if not any(fold(each).startswith(typed) or typed in _short_names(each) for each in names):
         known = [*(me.sheet.side for me in fight.fighters), *names]
         cause = f"there is no fighter or side called {quoted(name)}"
         raise InvalidCommandError(cause, suggest(name, known))
     return [find_fighter(fight, name)]
+
+
+def _short_names(name: str) -> list[str]:
+    return [*name_endings(name), *filter(None, [map_label(name)])]
 
 
 def _nobody(fight: AnyFight, name: str, unseen: Collection[int]) -> InvalidCommandError:

@@ -5,8 +5,9 @@ import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
-from itertools import count
+from itertools import count, product
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 from affray.engine.space.cells import cell_named, column_name, column_of, row_of
@@ -14,6 +15,7 @@ from affray.referee.statuses import Status
 from affray.referee.views.maps import MapView
 from affray.reports.files import write_file
 from affray.reports.markup import Format, TextRow, render
+from affray.words import map_label
 
 _WIDEST_STATUS = 26  # columns, or rows, that fit a terminal
 _MARGIN = 3  # cells that are shown round the fighters, if the map is cut down
@@ -76,12 +78,16 @@ def battle_map(ground: MapView, fighters: Sequence[Status]) -> BattleMap:
 
 
 def _labels_for(name: str) -> Iterator[str]:
-    """Labels from the best on. They are ASCII, which is one column wide and inert in any markup."""
-    first, *others = re.findall(r"[A-Za-z0-9]", name) or ["X"]
-    if number := re.search(r" ([0-9])$", name):
-        yield first.upper() + number[1]
+    """Labels from the best on. They are ASCII, which is one column wide and inert in any markup.
+
+    None looks like a cell, or like the `map_label` of someone else.
+    """
+    first, *others = re.findall(r"[A-Za-z]", name) or ["X"]
+    yield from filter(None, [map_label(name)])
     yield from (first.upper() + other.lower() for other in others or [""])
-    yield from (f"{number:02x}" for number in count(1))
+    yield from (first.upper() + other for other in ascii_lowercase)
+    yield from map("".join, product(ascii_lowercase, repeat=2))
+    yield from map(str, count(1))
 
 
 def map_rows(drawn: BattleMap, whole: bool = True) -> list[TextRow]:

@@ -183,3 +183,19 @@ def test_a_roster_may_leave_to_the_class_whatever_it_likes(tmp_path):
     (tmp_path / "party.csv").write_text("Name,Side,Class,AC,HP\nAda,a,Fighter,19,\nBo,b,rogue,,15")
     (tmp_path / "fight.toml").write_text('system = "srd5"\nroster = "party.csv"')
     assert [me.max_health for me in affray.Fight(tmp_path / "fight.toml").fighters] == [12, 15]
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("cast bless on B", "Did you mean 'bless on B'?"),
+        ("cast cure wounds B", "Did you mean 'cure wounds B'?"),
+        ("bless B, Rat 1, A", "Write 'bless B'. Any other target"),
+        ("guiding bolt Rat 1 and Rat 2", "Write 'guiding bolt Rat 1'. Any other target"),
+    ],
+)
+def test_a_usual_way_to_word_a_spell_is_shown_the_command(command, advice):
+    fight = srd5(hero("cleric", 3), RED, {"name": "Rat", "count": 2})
+    with pytest.raises(affray.AffrayError) as caught:
+        fight.do(command)
+    assert caught.value.fix.startswith(advice)
