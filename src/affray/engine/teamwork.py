@@ -9,7 +9,7 @@ from typing import Any
 from affray.compiler_hints import out_of_line
 from affray.engine.actions import NOBODY, Aim
 from affray.engine.fighter import TENTHS, Fighter
-from affray.engine.space.reach import gap_to
+from affray.engine.space.reach import distance, gap_to
 from affray.engine.state import AnyFight
 from affray.engine.tactics import could_reach, focus_of, nearest_enemy, usual_target
 
@@ -66,11 +66,14 @@ def enemy_to_close_on(
     if best != NOBODY:
         return best
     side = sum(other.standing and other.side == me.side for other in fight.fighters)
+    covered = reach + 2 * fight.ground.shortest_move()  # with room for a map's rounding
     for other in fight.fighters:
-        if me.can_fight(other) and urgency_of(fight, me, other, 0, side) > most:
-            rank = urgency_of(fight, me, other, gap_to(me, other, reach), side)
-            if rank > most:
-                best, most = other.id, rank
+        if me.can_fight(other):
+            least_gap = max(0, distance(me, other) - covered)  # the true one takes longer to find
+            if urgency_of(fight, me, other, least_gap, side) > most:
+                rank = urgency_of(fight, me, other, gap_to(me, other, reach), side)
+                if rank > most:
+                    best, most = other.id, rank
     return nearest_enemy(fight, me) if best == NOBODY else best
 
 

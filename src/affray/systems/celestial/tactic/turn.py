@@ -39,14 +39,13 @@ def _in_a_team(fight: Fight, me: Fighter) -> Action:
     foe = fight.fighters[nearest_enemy(fight, me)]
     foe = fight.fighters[enemy_to_close_on(fight, me, favourite_reach(fight, me, foe), _urgency)]
     plan = _plan(fight, me, foe.id)
-    if plan.worth == 0:
-        step = without_an_attack(fight, me, foe)
-        if step.verb in (Verb.HALF_MOVE, Verb.FULL_MOVE):
-            plan = Candidate(step, HOPELESS + 1)
+    step = without_an_attack(fight, me, foe) if plan.worth == 0 else Action(Verb.END)
+    if step.verb in (Verb.HALF_MOVE, Verb.FULL_MOVE):
+        plan = Candidate(step, HOPELESS + 1)
     if plan.worth <= HOPELESS:
         plan = best_plan(fight, me, _plan)
     plan = better(better(plan, tend(fight, me)), step_to_heal(fight, me))
-    return plan.action if plan.worth > 0 else without_an_attack(fight, me, foe)
+    return plan.action if plan.worth > 0 else step
 
 
 def _urgency(fight: Fight, me: Fighter, foe: Fighter, gap: int, side: int) -> int:

@@ -61,6 +61,8 @@ class FightReader(NamedTuple, Generic[F]):
             return self.fighter(node.whose).stats[node.number]
         if node.op == Leaf.POOL:
             return self.fighter(node.whose).pools[node.number].left
+        if node.op == Leaf.GAP:
+            return _gap(self, at)
         return roll_leaf(self, at) if node.op >= Leaf.DICE else _rarer_leaf(self, at)
 
     def fighter(self, whose: int) -> Fighter:
@@ -170,9 +172,6 @@ def _rarer_leaf(reader: Reader, at: Index) -> int:
             return int(who.is_down)
         case Leaf.FRIENDLY:
             return int(who.side == reader.me.side)
-        case Leaf.GAP:
-            one, other = value_of(reader, node.first), value_of(reader, node.first + 1)
-            return distance(fight.fighters[one], fight.fighters[other])
         case Leaf.ACTIONS:
             return actions_left(fight, reader.me) if fight.turn == reader.me.id else 0
         case Leaf.ON_MAP:
@@ -182,6 +181,21 @@ def _rarer_leaf(reader: Reader, at: Index) -> int:
         case Leaf.FIGHTS_LEFT:
             return int(fight.fights_left)
     return _select(reader, at)
+
+
+@out_of_line
+def _gap(reader: Reader, at: Index) -> int:
+    first = reader.nodes[at].first
+    return distance(_fighter_at(reader, first), _fighter_at(reader, first + 1))
+
+
+def _fighter_at(reader: Reader, at: Index) -> Fighter:
+    """The fighter whom a node gives. Most are plain, such as `each`, and are spared two calls."""
+    node = reader.nodes[at]
+    if node.op == Leaf.FIGHTER:
+        return reader.fighter(node.whose)
+    worked_out: Fighter = reader.fight.fighters[value_of(reader, at)]
+    return worked_out
 
 
 def _is_of_type(fight: Fight, kind: int) -> bool:

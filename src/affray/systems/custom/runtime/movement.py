@@ -164,4 +164,4 @@ def _is_within(reader: Reader, trigger: Procedure, way: int) -> bool:
     """Whether a walk so long could touch a trigger's range. Two steps allow for rounding."""
     slack = 2 * reader.fight.ground.shortest_move()
     reach = amount_or(reader, trigger.targeting.reach, 0)
-    return distance(reader.me, reader.target) <= reach + way + slack
+    return bool(distance(reader.me, reader.target) <= reach + way + slack)

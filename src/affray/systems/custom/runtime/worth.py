@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from affray.compiler_hints import out_of_line
 from affray.dice.formula.evaluator import value_of
-from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, gap_to, in_reach
+from affray.engine import ANYWHERE, NOBODY, Action, Aim, approach, distance, gap_to, in_reach
 from affray.engine.legality import wrong_side
 from affray.engine.space.ground import Approach, Placing
 from affray.engine.tactics import focus_of
@@ -98,11 +98,14 @@ def _too_far_to_weigh(fight: Fight, me: Fighter, focus: int) -> list[bool]:
     """By id, all but the `focus` and the nearest few of the enemies and of the allies."""
     ignored = [it.id != focus for it in fight.fighters]
     for are_allies in (False, True):
-        group = [
-            it for it in fight.fighters if it.takes_part and (it.side == me.side) == are_allies
-        ]
-        walks = [(0 if it.id == me.id else 1 + gap_to(me, it, 0), it.id) for it in group]
-        for _, id in sorted(walks)[:_MOST_WEIGHED]:
+        nearest = [(2 * ANYWHERE, me.id)] * _MOST_WEIGHED  # in order, each after the walk to them
+        for other in fight.fighters:
+            if other.takes_part and (other.side == me.side) == are_allies:
+                if distance(me, other) < nearest[-1][0]:  # the walk takes longer to find
+                    walk = max(distance(me, other), gap_to(me, other, 0))
+                    nearest[-1] = min(nearest[-1], (walk, other.id))
+                    nearest.sort()
+        for _, id in nearest:
             ignored[id] = False
     return ignored
 
