@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections.abc import AsyncIterator, Collection
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
@@ -44,7 +44,8 @@ def make_app(store: Store, names: Collection[str], url: str | None, rules: list[
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_THREADS))
         background = asyncio.gather(services.jobs.run(), services.tables.follow_other_programs())
-        yield
+        with suppress(asyncio.CancelledError):  # a second Ctrl-C, which is no crash either
+            yield
         background.cancel()
         await asyncio.gather(background, return_exceptions=True)
 

@@ -1,5 +1,6 @@
 """What every request must pass first: its host, its origin, its token, its rate and its size."""
 
+import asyncio
 import time
 from collections.abc import Collection, Hashable
 from urllib.parse import urlsplit
@@ -67,10 +68,12 @@ class Guard:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        is_api = scope["path"].startswith(API)
+        is_api, is_answering = scope["path"].startswith(API), False
 
         async def with_headers(message: Message) -> None:
+            nonlocal is_answering
             if message["type"] == "http.response.start":
+                is_answering = True
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS | {"Cache-Control": "no-store" if is_api else "no-cache"})
             await send(message)
@@ -82,10 +85,14 @@ class Guard:
                 link = scope["link"] = await self._link(scope, headers)
                 limit = HOST_BODY_BYTES if link.role == "host" else BODY_BYTES
                 receive = await _read_within(limit, receive)
+            await self._app(scope, receive, with_headers)
         except _RefusalError as refusal:
             await refusal.response(scope, receive, with_headers)
-        else:
-            await self._app(scope, receive, with_headers)
+        except asyncio.CancelledError:  # uvicorn is stopping, and would print this as a crash
+            if not is_answering:  # half an answer is left unfinished, so that nobody trusts it
+                fix = "This may have been done all the same, so look once it is running again."
+                stopping = _RefusalError(503, "the server is stopping", fix)
+                await stopping.response(scope, receive, with_headers)
 
     def _expect_own_site(self, scope: Scope, headers: Headers, is_api: bool) -> None:
         """Refuse a request for an unknown host name, or an API call from another site.
