@@ -12,7 +12,8 @@ from affray.referee.narration import Line
 from affray.referee.posted.playing import play_posted
 from affray.referee.storage.record import SPECTATOR, Record
 from affray.referee.transaction import Typed
-from affray.referee.views.viewer import Viewer, without_hidden_names
+from affray.referee.views.errors import without_hidden_names
+from affray.referee.views.viewer import Viewer
 from affray.reports.posted import Posted, posted_of
 from affray.words import quoted
 

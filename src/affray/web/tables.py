@@ -14,7 +14,8 @@ from affray.referee.posted.playing import play_posted
 from affray.referee.storage.database import Receipt, StoredLog
 from affray.referee.storage.log import PARTIAL, LogEntry
 from affray.referee.storage.record import SPECTATOR, Record
-from affray.referee.views.viewer import Viewer, without_hidden_names
+from affray.referee.views.errors import without_hidden_names
+from affray.referee.views.viewer import Viewer
 from affray.reports.posted import Posted, posted_of
 from affray.web.bodies import Json
 from affray.web.errors import ForbiddenError

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
@@ -15,7 +14,7 @@ from affray.engine.state import AnyFight
 from affray.errors import AffrayError
 from affray.referee.gm.maps import terrain_of
 from affray.referee.live_fight import LiveFight, mark_hidden
-from affray.referee.narration import Line, SavedLine, fighters_shown, unnamed
+from affray.referee.narration import Line, SavedLine, fighters_shown
 from affray.referee.screen import Screen
 from affray.referee.statuses import Status, status_of, winner_of
 from affray.referee.steps import spelt_choices
@@ -378,18 +377,6 @@ class Viewer:
             raise AffrayError(cause, "Count from 1, or give -1 for the latest.")
         part = [(end, saved.line) for end, saved in seen if max(1, of(saved)) == shown[wanted - 1]]
         return Excerpt(_trimmed([line for _, line in part]), self.board(part[-1][0]), wanted == 1)
-
-
-@contextmanager
-def without_hidden_names(record: Record, seat: str | None) -> Iterator[None]:
-    """Take hidden names out of an error, which may come from any fighter's autoplayed turn."""
-    try:
-        yield
-    except AffrayError as error:
-        fight, hidden = record.live_fight().fight, Viewer(record, seat).screen().hidden
-        if hidden and type(error) is AffrayError:
-            error.cause, error.fix = (unnamed(fight, it, hidden) for it in (error.cause, error.fix))
-        raise
 
 
 def _is_news(line: Line) -> bool:
