@@ -46,17 +46,22 @@ def choices(fight: AnyFight) -> list[Action]:
     On a map, a few cells are listed for each move and each area. Any other can still be named.
     """
     me = chooser(fight)
-    legal = []
+    legal: list[Action] = []
     for action in fight.system.offer(fight, me):
-        if fight.system.refusal(fight, me, action):
-            continue
-        aim = fight.system.aim(me, action)
-        if aim == Aim.NONE:
-            legal.append(action)
-            continue
-        if not (aim == Aim.LANDMARK and fight.ground.is_a_map):
-            for target in fight.fighters:
-                if not target_refusal(fight, me, action, aim, target):
-                    legal.append(action._replace(target=target.id))
-        fight.ground.offer_cells(fight, me, action, aim, legal)
+        add_choices(fight, me, action, legal)
     return legal
+
+
+def add_choices(fight: AnyFight, me: Fighter, action: Action, legal: list[Action]) -> None:
+    """Add to `legal` the choices that one offered action gives."""
+    if fight.system.refusal(fight, me, action):
+        return
+    aim = fight.system.aim(me, action)
+    if aim == Aim.NONE:
+        legal.append(action)
+        return
+    if not (aim == Aim.LANDMARK and fight.ground.is_a_map):
+        for target in fight.fighters:
+            if not target_refusal(fight, me, action, aim, target):
+                legal.append(action._replace(target=target.id))
+    fight.ground.offer_cells(fight, me, action, aim, legal)

@@ -9,13 +9,14 @@ from affray.encounter.document import Document
 from affray.encounter.encounter import Encounter, fights_of, stage_of, system_of
 from affray.encounter.loader import build
 from affray.encounter.tables import Tables, tables_of, unplaced
-from affray.engine.actions import NOBODY, Action
+from affray.engine.actions import NOBODY, Action, Aim
 from affray.engine.command_text import format_command, label_of
 from affray.engine.copies import clone
 from affray.engine.events import Event
 from affray.engine.fighter import Fighter
 from affray.engine.flow import RoundBegan, TurnBegan, act, advance, chooser
 from affray.engine.health import Hurt
+from affray.engine.legality import add_choices
 from affray.engine.state import AnyFight
 from affray.engine.tactics import legal_choices
 from affray.referee import narration
@@ -97,9 +98,9 @@ class LiveFight:
         """Play on to the next real choice. A turn ends by itself when only `end` is legal."""
         fight = self.fight
         mark_hidden(fight, self.screen)
-        while advance(fight):
-            only, *others = legal_choices(fight)
-            if others or format_command(fight, chooser(fight), only) != "end":
+        while advance(fight) and not _has_several_choices(fight):
+            (only,) = legal_choices(fight)
+            if format_command(fight, chooser(fight), only) != "end":
                 break
             act(fight, only)
         self.narrate()
@@ -162,6 +163,17 @@ class LiveFight:
             if any(roll.roller == bearer and roll.label in labels for roll in rolls):
                 return True
         return False
+
+
+def _has_several_choices(fight: AnyFight) -> bool:
+    """It tries moves last, and stops at the second choice, as moves on a crowded map are slow."""
+    me, legal = chooser(fight), list[Action]()
+    offered = fight.system.offer(fight, me)
+    for action in sorted(offered, key=lambda it: fight.system.aim(me, it) == Aim.LANDMARK):
+        add_choices(fight, me, action, legal)
+        if len(legal) > 1:
+            return True
+    return False
 
 
 def mark_hidden(fight: AnyFight, screen: Screen) -> None:

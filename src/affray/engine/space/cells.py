@@ -68,5 +68,5 @@ def nearest_of(corner: int, width: int, to: int) -> int:
 
 def overlap(corner: int, width: int, other: int, other_width: int) -> bool:
     """Whether two squares of cells share any."""
-    across = gap_between(column_of(corner), width, column_of(other), other_width)
-    return across == 0 and gap_between(row_of(corner), width, row_of(other), other_width) == 0
+    shares_a_column = -other_width < column_of(other) - column_of(corner) < width
+    return shares_a_column and -other_width < row_of(other) - row_of(corner) < width

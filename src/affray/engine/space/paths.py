@@ -126,12 +126,14 @@ def away(fight: AnyFight, terrain: Terrain, me: Fighter, most: int, landmark: Fi
     return Route(best, search.length(best))
 
 
-def safety(fight: AnyFight, terrain: Terrain, me: Fighter, corner: int) -> int:
-    """How many cells it is from there to the nearest enemy."""
+def safety(fight: AnyFight, terrain: Terrain, me: Fighter, corner: int, to_beat: int = 0) -> int:
+    """How many cells it is from there to the nearest enemy; or to any within `to_beat`."""
     least = longest_path(terrain)
     for other in fight.fighters:
         if me.can_fight(other) and is_noticed(me, other):
             least = min(least, terrain.cells_apart(corner, me.cells, other.position, other.cells))
+            if least <= to_beat:
+                break
     return least
 
 
@@ -143,7 +145,7 @@ def safest(
     search = start_search(fight, terrain, me, most, Guide())
     best, farthest = me.position, safety(fight, terrain, me, me.position)
     while cell := search.next_cell():
-        apart = safety(fight, terrain, me, cell)
+        apart = safety(fight, terrain, me, cell, farthest)
         if apart > farthest and search.is_free(cell):
             if foe == NOBODY or reaches(terrain, cell, me.cells, fight.fighters[foe], reach):
                 best, farthest = cell, apart
