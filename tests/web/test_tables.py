@@ -9,7 +9,7 @@ from affray.web.tables import Table
 
 def test_what_a_seat_cannot_see_does_not_put_its_heartbeat_off(monkeypatch):
     monkeypatch.setattr("affray.web.tables._HEARTBEAT", 0.5)
-    table = Table(record_of(affray.Fight("micle", seed=1)), list, RealDice({}, print))
+    table = Table(record_of(affray.Fight("micle", seed=1)), list, RealDice({}, print), print)
 
     async def always():
         return True

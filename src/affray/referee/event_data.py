@@ -40,8 +40,10 @@ def _plain(value: object) -> Any:
 
 def private_fields(event: Event) -> dict[str, list[int]]:
     """Each field that gives somebody's numbers away, with the marks of those whose they are."""
+    if not (marks := event.revealed_fighters()):
+        return {}
     shown, private = fields_of(event), dict[str, list[int]]()
-    for mark in sorted(event.revealed_fighters()):
+    for mark in sorted(marks):
         for name, value in fields_of(event.withholding([mark])).items():
             if value != shown[name]:
                 private.setdefault(name, []).append(mark)

@@ -5,42 +5,48 @@ from contextlib import suppress
 from functools import partial
 
 from affray.errors import AffrayError
+from affray.web.group_commit import GroupCommit
 from affray.web.real_dice import RealDice
 from affray.web.store import ServerStore
 from affray.web.tables import Table
 
 _POLL_EVERY = 0.5  # seconds between checks for what a terminal has done to the same fights
-_MOST_OPEN = 200
+_MOST_IDLE = 200  # open fights that nobody watches
 
 
 class OpenTables:
-    """The open fights by id. Past a limit, those that nobody watches are dropped."""
+    """The open fights by id. Of those that nobody watches, only the latest used are kept."""
 
     def __init__(self, store: ServerStore) -> None:
         self._store, self._tables, self._is_closing = store, dict[int, Table](), False
+        self._commits = GroupCommit(store.database)
+        self._links_version: object = None
 
     async def open(self, fight: int) -> Table:
         """Return a fight's table, reading it from the database if it is not open."""
         if fight not in self._tables:
             opened = await asyncio.to_thread(self._read, fight)
             idle = [number for number, table in self._tables.items() if not table.watchers]
-            for number in idle[: max(0, len(self._tables) - _MOST_OPEN)]:
+            for number in idle[:-_MOST_IDLE]:
                 del self._tables[number]
             self._tables.setdefault(fight, opened)
-        return self._tables[fight]
+        table = self._tables[fight] = self._tables.pop(fight)  # the latest used comes last
+        return table
 
     def _read(self, fight: int) -> Table:
         _, record = self._store.database.open(self._store.name_of(fight))
         dice = RealDice(self._store.real_dice(fight), partial(self._store.save_real_dice, fight))
-        return Table(record, partial(self._store.links, fight), dice)
+        save = partial(self._commits.append, fight)
+        return Table(record, partial(self._store.links, fight), dice, save)
 
     def close(self, fight: int) -> None:
         """Forget a fight that has been deleted, and end its streams."""
         if table := self._tables.pop(fight, None):
             table.wake_watchers()
 
-    def is_open(self, fight: int) -> bool:
-        return fight in self._tables and not self._is_closing
+    def is_open(self, fight: int, table: Table) -> bool:
+        """Whether this is still the fight's table. One that was dropped hears of no more moves."""
+        return self._tables.get(fight) is table and not self._is_closing
 
     def close_all(self) -> None:
         """End every stream, as the server stops."""
@@ -54,8 +60,19 @@ class OpenTables:
             await asyncio.sleep(_POLL_EVERY)
             with suppress(AffrayError):  # the next request will say what is wrong
                 if await asyncio.to_thread(self._store.has_changed):
-                    watched = [number for number, table in self._tables.items() if table.watchers]
-                    await asyncio.gather(*map(self._catch_up, watched))
+                    await asyncio.gather(*map(self._catch_up, await self._behind()))
+
+    async def _behind(self) -> list[int]:
+        """The watched fights whose logs have changed; or all of them, if any link has."""
+        watched = [number for number, table in self._tables.items() if table.watchers]
+        with suppress(AffrayError):
+            lengths = await asyncio.to_thread(self._store.log_lengths)
+            was = self._links_version
+            self._links_version = await asyncio.to_thread(self._store.links_version)
+            if was == self._links_version:
+                known = {number: len(table.record.log) for number, table in self._tables.items()}
+                return [number for number in watched if known.get(number) != lengths.get(number, 0)]
+        return watched
 
     async def _catch_up(self, fight: int) -> None:
         try:

@@ -20,6 +20,7 @@ from affray.referee.storage.database import Store
 from affray.web.app import make_app
 from affray.web.dependencies import Services
 from affray.web.precompile import warm_kernels
+from affray.web.resources import allow_many_connections, keep_garbage_pauses_short
 from affray.words import quoted
 
 USUAL_PORT = 8421
@@ -71,6 +72,8 @@ def serve(
     server.services = services
     precompiler = multiprocessing.get_context("spawn").Process(target=warm_kernels, args=(rules,))
     precompiler.start()
+    allow_many_connections()
+    keep_garbage_pauses_short()
     try:
         server.run([listener])
     finally:

@@ -123,6 +123,15 @@ class ServerStore:
         """Return each saved fight's id and name, the newest first."""
         return self.database.read("SELECT id, name FROM fights ORDER BY id DESC")
 
+    def log_lengths(self) -> dict[int, int]:
+        """Return the length of each saved fight's log, by its id."""
+        length = "SELECT max(number) FROM entries WHERE fight = fights.id"
+        return dict(self.database.read(f"SELECT id, ({length}) FROM fights"))
+
+    def links_version(self) -> object:
+        """Return a value that changes whenever the links do, as no id is ever used again."""
+        return self.database.read("SELECT count(*), max(id) FROM links")
+
     def name_of(self, fight: int) -> str:
         for (name,) in self.database.read("SELECT name FROM fights WHERE id = ?", fight):
             return str(name)

@@ -20,10 +20,11 @@ from affray.reports.posted import Posted, posted_of
 from affray.web.bodies import Json
 from affray.web.errors import ForbiddenError
 from affray.web.real_dice import GAME_MASTER, HeldMove, RealDice
-from affray.web.seat_views import SeatView, SeatViewCache
+from affray.web.seat_views import SeatView, SeatViews
 from affray.web.store import Link
 
 T = TypeVar("T")
+Save = Callable[[Sequence[LogEntry], Receipt | None], None]  # adds entries to the stored log
 
 MOST_STREAMS = 100  # for one link
 _HEARTBEAT = 15  # seconds, so that a proxy keeps a quiet stream open
@@ -32,16 +33,20 @@ _HEARTBEAT = 15  # seconds, so that a proxy keeps a quiet stream open
 class _CachedLengthLog:
     """A stored log that asks the database for its length only in `catch_up`."""
 
-    def __init__(self, stored: StoredLog) -> None:
-        self.stored, self._length = stored, len(stored)
-        self.entry = stored.entry
+    def __init__(self, stored: StoredLog, save: Save) -> None:
+        self.stored, self._save, self._length = stored, save, len(stored)
+        self._added: dict[int, LogEntry] = {}  # which need not be read back
         self.receipt: Receipt | None = None  # of the move being made, to save with its entries
 
     def __len__(self) -> int:
         return self._length
 
+    def entry(self, number: int) -> LogEntry:
+        return self._added.get(number) or self.stored.entry(number)
+
     def append(self, entries: Sequence[LogEntry]) -> None:
-        self.stored.append(entries, None if entries[0].kind == PARTIAL else self.receipt)
+        self._save(entries, None if entries[0].kind == PARTIAL else self.receipt)
+        self._added |= {entry.number: entry for entry in entries}
         self._length = entries[-1].number
 
     def catch_up(self) -> None:
@@ -66,13 +71,16 @@ class _Watcher:
 class Table:
     """One open fight, with its streams. Its record is read or changed only inside `run`."""
 
-    def __init__(self, record: Record, links: Callable[[], list[Link]], dice: RealDice) -> None:
+    def __init__(
+        self, record: Record, links: Callable[[], list[Link]], dice: RealDice, save: Save
+    ) -> None:
         self._links, self._players, self._dice = links, list[Link](), dice
-        self._log = _CachedLengthLog(cast(StoredLog, record.log))
+        self._log = _CachedLengthLog(cast(StoredLog, record.log), save)
         self.record = Record(record.setup, self._log, record.origin)
         self.watchers: set[_Watcher] = set()
         self._lock = asyncio.Lock()
-        self._views: dict[str | None, SeatViewCache] = {}
+        self._views = SeatViews(self.record)
+        self._seats: tuple[int, dict[Link, str | None]] = 0, {}  # at one length of the log
 
     async def run(self, task: Callable[[], T]) -> T:
         """Run a task in a thread, one at a time for this fight, and then update every watcher."""
@@ -103,6 +111,14 @@ class Table:
 
     def seat_of(self, link: Link) -> str | None:
         """Return a link's seat: None for a game master, or SPECTATOR if its fighter has gone."""
+        if self._seats[0] != len(self._log):
+            self._seats = len(self._log), {}
+        seats = self._seats[1]
+        if link not in seats:
+            seats[link] = self._find_seat(link)
+        return seats[link]
+
+    def _find_seat(self, link: Link) -> str | None:
         if link.is_game_master:
             return None
         if link.fighter is not None and (name := self.record.name_now(link.fighter, link.seat)):
@@ -119,8 +135,7 @@ class Table:
             "real_dice": not self._dice.links.isdisjoint(ids),
             "roll": self._dice.as_seen_by(self.record.own(seat), seat),
         }
-        cache = self._views.setdefault(seat, SeatViewCache(seat))
-        return cache.current(self.record, self._fighters_of(self._players), dice)
+        return self._views.of(seat, self._fighters_of(self._players), dice)
 
     def _links_of(self, seat: str | None) -> list[Link]:
         return [link for link in self._players if self.seat_of(link) == seat]

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -12,6 +13,8 @@ from dataclasses import asdict
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from affray import api, lab
 from affray.analysis.options import plays_best
@@ -66,7 +69,9 @@ def become_a_worker(rules: list[Path]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the server ends this process
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     warnings.simplefilter("ignore")
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+    else:
         os.nice(_NICENESS)
     for file in rules:
         api.add_system(file)

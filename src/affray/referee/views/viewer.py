@@ -1,7 +1,7 @@
 """A fight as one seat may see it. Whatever leaves the referee goes through here."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 
@@ -96,6 +96,7 @@ class Viewer:
     def __init__(self, record: Record, seat: str | None) -> None:
         self.record, self._own, live = record, record.own(seat), record.live_fight()
         self._now = live
+        self._screen_now = Screen() if self._own is None else live.screen.for_player(self._own)
 
     @property
     def is_game_master(self) -> bool:
@@ -106,16 +107,24 @@ class Viewer:
 
         What is hidden now is hidden in the past too, or the past would give it away.
         """
-        if self._own is None:
-            return Screen()
-        then, now = then or self._now, self._now
+        now = self._now
+        if self._own is None or then is None or then is now:
+            return self._screen_now
         both = now.series.screen_in(then.series, now.screen) | then.screen
         return both.for_player(now.series.ids_in(then.series, self._own))
 
-    def board(self, number: int = NO_ENTRY) -> Board:
-        """How the fight stood after an entry, or stands now."""
+    def outlook(self) -> Hashable:
+        """All that sets this seat's board apart. Seats with equal outlooks see the same one now."""
+        own_posts = tuple(it.fighter for it in self._now.early if it.fighter in (self._own or ()))
+        return self.is_game_master, self._screen_now, own_posts
+
+    def board(self, number: int = NO_ENTRY, *, with_choices: bool = True) -> Board:
+        """How the fight stood after an entry, or stands now.
+
+        Not `with_choices`, it has no choices, options or question. On a map, those are slow.
+        """
         setup, last, live = self.record.setup, self.record.last, self.record.live_fight(number)
-        order, options = self.order(live), self.options(live)
+        order, options = self.order(live), self.options(live) if with_choices else []
         stage, coming = stage_of(live.encounter), next(map(stage_of, live.stages_to_come), None)
         return Board(
             system=live.fight.system.name,
@@ -136,10 +145,11 @@ class Viewer:
             map=ground_of(live.fight) if live.fight.ground.is_a_map else None,
             stage=stage.name if stage else None,
             next_stage=coming.name if coming and self.is_game_master else None,
-            question=self._question(live),
+            question=self.question(live) if with_choices else None,
         )
 
-    def _question(self, live: LiveFight) -> str | None:
+    def question(self, live: LiveFight) -> str | None:
+        """What the chooser must answer, such as an attack. None in a plain turn."""
         if not self._shows_chooser(live):
             return None
         fight, screen, me = live.fight, self.screen(live), chooser(live.fight)
@@ -256,15 +266,18 @@ class Viewer:
         )
         own = self._own_in(entry)
         for saved in entry.told:
-            then = Screen(saved.hidden_then, saved.veiled_then, masked=saved.masked_then)
-            screen = after | then
-            line = screen.for_player(own).show(saved)
+            screen = after
+            if saved.hidden_then or saved.veiled_then or saved.masked_then:
+                screen |= Screen(saved.hidden_then, saved.veiled_then, masked=saved.masked_then)
+            screen = screen and screen.for_player(own)
+            line = screen.show(saved)
             if self.is_game_master:
-                line = replace(saved.line, hidden=line is None)
-            if line:
-                hidden = () if self.is_game_master else screen.for_player(own).hidden
-                is_open = saved.opens and set(saved.opens.ids).isdisjoint(hidden)
-                yield replace(saved, line=line, opens=saved.opens if is_open else None)
+                yield saved if line else replace(saved, line=replace(saved.line, hidden=True))
+            elif line:
+                is_open = saved.opens and set(saved.opens.ids).isdisjoint(screen.hidden)
+                opens = saved.opens if is_open else None
+                is_whole = line is saved.line and opens is saved.opens
+                yield saved if is_whole else replace(saved, line=line, opens=opens)
 
     def _own_in(self, entry: LogEntry) -> list[int]:
         """The seat's fighters in an entry. In an undone one, a latecomer's id may be another's."""

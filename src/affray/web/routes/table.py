@@ -99,7 +99,7 @@ async def stream(
 
     async def may_go_on() -> bool:
         with suppress(AffrayError):  # the next request will say what is wrong with the database
-            return tables.is_open(fight) and await store.link(token) is not None
+            return tables.is_open(fight, table) and await store.link(token) is not None
         return False
 
     async def events() -> AsyncIterator[str]:

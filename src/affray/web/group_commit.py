@@ -1,0 +1,78 @@
+"""Saving the moves of many fights in one transaction.
+
+A durable commit waits for the disk several times, which can take 20 ms. One for each move would
+allow only 50 moves a second. No move is answered or shown before its commit has ended.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Any, cast
+
+from affray.referee.storage.database import Receipt, Store, StoredLog
+from affray.referee.storage.log import LogEntry
+
+
+@dataclass
+class _Move:
+    fight: int
+    entries: Sequence[LogEntry]
+    receipt: Receipt | None
+    saved: Future[None] = field(default_factory=Future)
+
+
+@dataclass
+class _OpenTransaction:
+    """Stands in for the Store, so that a log writes into a transaction that has already begun."""
+
+    connection: sqlite3.Connection
+
+    def read(self, query: str, *values: object) -> list[Any]:
+        return self.connection.execute(query, values).fetchall()
+
+    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
+        return nullcontext(self.connection)
+
+
+class GroupCommit:
+    """The moves that come during one commit share the next. One of their threads makes it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._waiting = store, list[_Move]()
+        self._is_writing, self._changed = False, threading.Condition()
+
+    def append(self, fight: int, entries: Sequence[LogEntry], receipt: Receipt | None) -> None:
+        """Add entries to a fight's log as `StoredLog.append` does, and raise what that would."""
+        move, group = _Move(fight, entries, receipt), list[_Move]()
+        with self._changed:
+            self._waiting.append(move)
+            self._changed.wait_for(lambda: move.saved.done() or not self._is_writing)
+            if not move.saved.done():
+                group, self._waiting, self._is_writing = self._waiting, [], True
+        if group:
+            while group := [each for each in group if not each.saved.done()]:
+                self._commit(group)
+            with self._changed:
+                self._is_writing = False
+                self._changed.notify_all()
+        move.saved.result()
+
+    def _commit(self, group: list[_Move]) -> None:
+        """Save all the moves or none. If one is at fault, the others are left to be tried again."""
+        at_fault = group
+        try:
+            with self._store.writing() as connection:
+                store = cast(Store, _OpenTransaction(connection))
+                for move in group:
+                    at_fault = [move]
+                    StoredLog(store, move.fight).append(move.entries, move.receipt)
+                at_fault = group
+        except BaseException as error:  # each move's own thread raises it
+            for move in at_fault:
+                move.saved.set_exception(error)
+        else:
+            for move in group:
+                move.saved.set_result(None)

@@ -1,0 +1,42 @@
+import json
+from dataclasses import asdict
+
+import affray
+from affray.fight import record_of
+from affray.referee.views.viewer import Viewer
+from affray.web.seat_views import SeatViews
+from tests.staging import micle_tables
+
+POSTS = (
+    "gm next A",
+    'B: queue [["blast A"]]',
+    "gm hide C",
+    "gm secretly note the moat",
+    "gm hide B health",
+    "auto",
+    "auto",
+    "undo 2",
+    "redo",
+    "gm next C",
+    "gm unhide C",
+    "gm rename C to D",
+    "auto",
+    "reroll auto",
+    "gm stop",
+    "reveal",
+)
+
+
+def test_views_that_are_shared_and_kept_up_are_those_that_each_seat_would_get_afresh():
+    fight = affray.Fight(micle_tables({}, {}, {"name": "C"}), seed=1)
+    record, nobody = record_of(fight), frozenset()
+    kept = SeatViews(record)
+    for post in POSTS:
+        fight.do(post)
+        for seat in (None, "B", "A", "blue", ""):
+            view = kept.of(seat, nobody, {})
+            assert view == SeatViews(record).of(seat, nobody, {}), (post, seat)
+            whole = asdict(Viewer(record, seat).board())
+            if not view.board["your_choice"]:
+                whole |= {"choices": [], "options": [], "question": None, "waiting_for": None}
+            assert json.dumps({key: view.board[key] for key in whole}) == json.dumps(whole)
