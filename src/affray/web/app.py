@@ -18,6 +18,7 @@ from affray.errors import AffrayError, StaleFightError
 from affray.referee.storage.database import Store
 from affray.web.dependencies import Services
 from affray.web.errors import BusyError, ForbiddenError, NotFoundError, error_json
+from affray.web.fight_list import FightList
 from affray.web.guard import API, Guard
 from affray.web.jobs import Jobs
 from affray.web.open_tables import OpenTables
@@ -38,7 +39,8 @@ def make_app(store: Store, names: Collection[str], url: str | None, rules: list[
     `rules` are the files of games in Python, for its workers to load.
     """
     server_store = ServerStore(store)
-    services = Services(server_store, OpenTables(server_store), Jobs(server_store, rules), url)
+    tables, jobs = OpenTables(server_store), Jobs(server_store, rules)
+    services = Services(server_store, tables, FightList(server_store), jobs, url)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Request
 
 from affray.web.errors import ForbiddenError
+from affray.web.fight_list import FightList
 from affray.web.jobs import Jobs
 from affray.web.open_tables import OpenTables
 from affray.web.store import Link, ServerStore
@@ -20,6 +21,7 @@ class Services:
 
     store: ServerStore
     tables: OpenTables
+    fight_list: FightList
     jobs: Jobs
     url: str | None  # by which others reach the server, if not the one that the page has
 

@@ -9,11 +9,9 @@ from affray.encounter.document import document_from
 from affray.encounter.encounter import fights_of
 from affray.encounter.loader import build
 from affray.engine.schema.keys import read_name, read_seed
-from affray.errors import AffrayError
 from affray.referee import gate
 from affray.referee.exports import playable, read_export
 from affray.referee.storage.record import Record
-from affray.referee.views.viewer import Viewer
 from affray.web.bodies import Body, Encounter, Json, NewName
 from affray.web.dependencies import Id, Services, ServicesDep, require_host
 
@@ -38,18 +36,7 @@ class Import(Body):
 @router.get("/fights")
 def fights(services: ServicesDep) -> Json:
     """The saved fights, the newest first."""
-
-    def summary_of(name: str) -> Json:
-        try:
-            record = services.store.database.open(name)[1]
-            board = Viewer(record, None).board()
-        except AffrayError as error:
-            return {"trouble": error.cause}
-        keys = ("system", "round", "over", "winner", "chooser")
-        return {key: getattr(board, key) for key in keys} | {"played": record.last.time[:10]}
-
-    listed = services.store.fights()
-    return {"fights": [{"id": id, "name": name} | summary_of(name) for id, name in listed]}
+    return {"fights": services.fight_list.now()}
 
 
 @router.post("/fights", status_code=201)
