@@ -16,6 +16,7 @@ import { fill, h } from "./common/dom.js";
 import { Messages } from "./common/messages.js";
 import { matches, plainQuotes, unusedName } from "./common/text.js";
 import { Draft } from "./setup/draft.js";
+import { exampleLabel, setUpExample } from "./setup/new_encounter.js";
 import { askForSides } from "./setup/sides.js";
 
 /** @typedef {{name: string, title: string, author: string, is_custom: boolean, examples: Record<string, string>}} System */
@@ -59,7 +60,7 @@ async function playExample(example) {
     call("GET", "/fights"),
   ]);
   const name = unusedName(
-    example.replace(":", " "),
+    exampleLabel(example),
     fights.map((/** @type {Tables} */ each) => each.name),
   );
   location.hash = `#/fight/${(await call("POST", "/fights", { name, encounter, against_the_computer: true })).id}`;
@@ -193,11 +194,8 @@ function systemCard({ name, title, author, is_custom, examples }, search) {
     matches(`${title} ${example.join(" ")}`, search),
   );
   const rows = found.map(([example, about]) => {
-    const label = example.replace(":", " ");
-    const setUp = messages.of(async () => {
-      const { text } = await call("GET", withQuery("/example", { name: example, with_text: true }));
-      Draft.open({ name: label, text });
-    });
+    const label = exampleLabel(example);
+    const setUp = messages.of(() => setUpExample(example));
     const play = button(
       "Play",
       messages.of(() => playExample(example)),

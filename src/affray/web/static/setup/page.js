@@ -1,6 +1,6 @@
 // Setting an encounter up, with its mistakes and its odds as one types.
 
-import { button, panel, QUIET } from "../common/controls.js";
+import { button, PRIMARY, panel, QUIET } from "../common/controls.js";
 import { fill, h, hasChanged, isTable, redraw, set } from "../common/dom.js";
 import { Messages, problemBox } from "../common/messages.js";
 import { plainQuotes } from "../common/text.js";
@@ -9,6 +9,7 @@ import { fieldsOf, fold } from "./fields.js";
 import { fightersSection, tablesIn } from "./fighters.js";
 import { draftPanel } from "./keeping.js";
 import { mapSection } from "./map_editor.js";
+import { newEncounterButton } from "./new_encounter.js";
 import { liveOdds } from "./odds.js";
 import { TextEditor } from "./text_editor.js";
 
@@ -16,8 +17,9 @@ const TABS = { fighters: "Fighters", map: "Map", rules: "House rules", text: "Ru
 /** @typedef {keyof typeof TABS} Tab */
 
 /** @param {string} title */
-export const noDraftPage = (title) =>
-  h(
+export function noDraftPage(title) {
+  const messages = new Messages();
+  return h(
     "div.narrow",
     h("h1", title),
     h(
@@ -25,7 +27,10 @@ export const noDraftPage = (title) =>
       "There is no encounter yet. ",
       h("a", { href: "#/" }, "Pick an example, or open a file."),
     ),
+    h("div.row", newEncounterButton(messages, PRIMARY)),
+    messages.node,
   );
+}
 
 /** @param {AbortSignal} signal @param {string[]} address */
 export async function setupPage(signal, [id]) {
@@ -52,9 +57,12 @@ export async function setupPage(signal, [id]) {
     odds,
     draftPanel(draft),
   );
+  const messages = new Messages();
+  const tools = h("div.row", undoButtons(draft, signal), newEncounterButton(messages));
   return h(
     "div.page",
-    h("div.spread", h("h1", "Set up"), undoButtons(draft, signal)),
+    h("div.spread", h("h1", "Set up"), tools),
+    messages.node,
     notices.node,
     h("div.split", side, tabs.node),
   );
@@ -82,7 +90,7 @@ function undoButtons(draft, signal) {
     },
     { signal },
   );
-  return h("div.row", state, undo, redo);
+  return [state, undo, redo];
 }
 
 /** The tabs of forms and text, which all edit the one draft. */
