@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.sparring import ambush
 from tests.web.browsing import button, downloaded, expect_usable, field
-from tests.web.test_setup_page import file, set_up, tables_of
+from tests.web.test_setup_page import file, set_up, sheets, tables_of
 
 
 def lab(page, question):
@@ -104,8 +104,20 @@ def test_a_coached_plan_is_applied_and_a_group_can_be_weighed(visits, server):
     button(page, "Run").click()
     expect(page.locator(".answer")).to_contain_text("For Squire")
     button(lab(page, "Coach"), "Run").click()
+    expect(button(page, "Apply to the encounter")).to_be_visible()
+    page.get_by_role("link", name="Set up").click()
+    button(page, "New encounter").click()
+    field(page, "Start from").select_option("micle")
+    button(page, "Set it up").click()
+    expect(sheets(page)).to_have_text(["Rook", "Sable"])
+    page.get_by_role("link", name="Lab", exact=True).click()
+    page.get_by_role("link", name="Coach: ambush").click()  # which is not of the open draft
+    expect(page.locator("h1")).to_have_text("Lab: ambush")
+    expect(page.get_by_text("The encounter has changed")).to_be_hidden()
     button(page, "Apply to the encounter").click()
     expect(page.get_by_text("The encounter has it now")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("The encounter has changed")).to_be_visible()
     page.get_by_role("link", name="Set up").click()
     assert "go for Mage" in tables_of(page)["fighters"][0]["tactics"]
 

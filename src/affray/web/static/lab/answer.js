@@ -89,7 +89,8 @@ export class AnswerPanel {
   /** @param {Tables} changes */
   #applier(changes) {
     const { apply } = this.uses;
-    if (!apply || !Object.keys(changes).length) return null;
+    if (!Object.keys(changes).length) return null;
+    if (!apply) return h("p.soft", "This browser does not have the draft to apply this to.");
     const messages = new Messages();
     const press = messages.of(async () => {
       await apply(changes);

@@ -12,17 +12,9 @@ import { QUESTIONS, questionForm } from "./questions.js";
 
 /** @param {AbortSignal} signal @param {string[]} address */
 export async function labPage(signal, [asked, job]) {
-  const draft = Draft.find();
   const jobs = jobList(signal);
-  if (asked === "job") {
-    const answer = new AnswerPanel("answer", signal, { onChange: jobs.refresh });
-    answer.follow(job);
-    return h(
-      "div.page",
-      h("div.spread", h("h1", "Lab"), h("a", { href: "#/lab" }, "Ask another question")),
-      h("div.split", answer.node, jobs.node),
-    );
-  }
+  if (asked === "job") return jobPage(job, jobs, signal);
+  const draft = Draft.find();
   if (!draft) return h("div.page", noDraftPage("Lab"), jobs.node);
   const kind = asked in QUESTIONS ? asked : (sessionStorage.question ?? "odds");
   sessionStorage.question = kind;
@@ -45,6 +37,26 @@ export async function labPage(signal, [asked, job]) {
   return h("div.page", heading, h("div.split", h("div.stack", work), jobs.node));
 }
 
+/** @param {boolean} isShown */
+const outdatedNotice = (isShown) =>
+  h("p.notice", { hidden: !isShown }, "The encounter has changed since this answer.");
+
+/** Gives a job from the list. Its advice applies to the draft that it was asked of. @param {string} job @param {ReturnType<typeof jobList>} jobs @param {AbortSignal} signal */
+function jobPage(job, jobs, signal) {
+  const { draft, isOutdated } = Draft.ofJob(job);
+  const answer = new AnswerPanel(draft?.about.name ?? "answer", signal, {
+    apply: draft ? (changes) => draft.apply(changes) : undefined,
+    onChange: jobs.refresh,
+  });
+  answer.follow(job);
+  const title = h("h1", draft ? `Lab: ${draft.about.name}` : "Lab");
+  return h(
+    "div.page",
+    h("div.spread", title, h("a", { href: "#/lab" }, "Ask another question")),
+    h("div.split", h("div.stack", outdatedNotice(isOutdated), answer.node), jobs.node),
+  );
+}
+
 /** Gives a question's form and its answer, both as they were last left. @param {Draft} draft @param {string} kind @param {AbortSignal} signal @param {() => void} onChange */
 async function study(draft, kind, signal, onChange) {
   const [[title, purpose], encounter] = [QUESTIONS[kind], draft.tables];
@@ -64,11 +76,7 @@ async function study(draft, kind, signal, onChange) {
     kept.values = controls.map((each) => (each.type === "checkbox" ? each.checked : each.value));
     remember(storageKey, kept);
   };
-  const outdated = h(
-    "p.notice",
-    { hidden: !kept.job || kept.text === draft.content.text },
-    "The encounter has changed since this answer.",
-  );
+  const outdated = outdatedNotice(!!kept.job && kept.text !== draft.content.text);
   const name = `${draft.about.name} ${kind}`;
   const answer = new AnswerPanel(name, signal, {
     apply: (changes) => draft.apply(changes),
@@ -83,6 +91,7 @@ async function study(draft, kind, signal, onChange) {
       instead_of: kept.job,
     };
     Object.assign(kept, { job: (await call("POST", "/jobs", job)).id, text: draft.content.text });
+    draft.noteJob(`${kept.job}`);
     outdated.hidden = true;
     keep();
     onChange();

@@ -21,6 +21,7 @@ import { recall, remember } from "../common/storage.js";
  */
 
 const [PREFIX, MOST_UNDOS, MOST_KEPT_UNDOS, PAUSE] = ["draft ", 100, 10, 250];
+const MOST_JOBS = 200; // more than the server keeps, waiting or ended
 
 /** @returns {(About & Content)[]} The drafts in this browser, the latest first. */
 function storedDrafts() {
@@ -29,6 +30,13 @@ function storedDrafts() {
     .map(recall)
     .sort((a, b) => Math.max(b.edited, b.opened) - Math.max(a.edited, a.opened));
 }
+
+/** @param {string} draft @returns {Record<string, number>} The checksum of its text, by each job that was asked of it. */
+const jobsOf = (draft) => recall(`jobs ${draft}`) ?? {};
+
+/** @param {string} text */
+const checksum = (text) =>
+  [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
 
 export class Draft extends Observable {
   /** @type {Examined | null} What the server last made of it. */
@@ -62,6 +70,13 @@ export class Draft extends Observable {
     const stored = recall(PREFIX + (id ?? sessionStorage.draft)) ?? (id ? null : storedDrafts()[0]);
     if (stored) sessionStorage.draft = stored.id;
     return stored ? new Draft(stored) : null;
+  }
+
+  /** Gives the draft that a job was asked of, if this browser has it, and whether it has changed since. @param {string} job */
+  static ofJob(job) {
+    const stored = storedDrafts().find(({ id }) => job in jobsOf(id));
+    const draft = stored && Draft.find(stored.id);
+    return { draft, isOutdated: !!draft && jobsOf(stored.id)[job] !== checksum(stored.text) };
   }
 
   static unsaved() {
@@ -130,6 +145,13 @@ export class Draft extends Observable {
     this.about.edited = Date.now();
     this.#replace(JSON.parse(state));
     this.store();
+  }
+
+  /** Notes that a job was asked of the draft as it is now. @param {string} job */
+  noteJob(job) {
+    const earlier = Object.entries(jobsOf(this.about.id)).slice(-MOST_JOBS);
+    const latest = [job, checksum(this.content.text)];
+    remember(`jobs ${this.about.id}`, Object.fromEntries([...earlier, latest]));
   }
 
   /** Writes new values in, by path. @param {Tables} changes */
