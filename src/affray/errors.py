@@ -50,6 +50,7 @@ class MissingFaceError(AffrayError):
 
     _dice: tuple[str, ...] = ()  # all that the roll is sure to need still, if that is known
     _roller = 0  # the id of the fighter who rolls
+    _action: Any = None  # the ActionTitle of what it is rolled for, if the players may know that
 
     def __init__(self, die: str, roll: str) -> None:
         super().__init__(f"{roll} still needs a {die}", "Add its face.")

@@ -71,6 +71,18 @@ def test_a_hidden_attackers_victim_is_not_asked_to_roll(server):
     assert roll(b, path) is None
 
 
+def test_a_roll_names_its_action_unless_that_could_give_a_secret_away(server):
+    path = server.begin("named", POOLS)
+    (a,) = seats(server, path, "A")
+    jab = {"actor": "A", "label": "Use Jab", "target": "B"}
+    for ruling, action in (("note Go", jab), ("secretly effect B Gloom", None), ("hide A", None)):
+        move(server.host, path, f"gm {ruling}").raise_for_status()
+        assert move(a, path, "use Jab B").json()["roll"]["action"] == action
+        a.delete(f"{path}/roll").raise_for_status()
+        if "Gloom" in ruling:
+            move(server.host, path, "undo").raise_for_status()
+
+
 @pytest.mark.parametrize(
     ("dice", "given", "needed"),
     [

@@ -94,6 +94,9 @@ def test_a_map_by_pointer(visits, server):
 def test_a_map_by_touch(visits, server):
     path = server.begin("by touch", skirmish(), "gm autoplay B on", "gm damage B 2")
     page = visits.seat(path, "player", "A", phone=True)
+    ground = page.locator(".ground").bounding_box()
+    for name in ("Zoom in", "Whole log"):
+        assert button(page, name).bounding_box()["y"] >= ground["y"] + ground["height"]
     choice(page, "Move").tap()
     expect(page.locator(".reach")).to_be_visible()
     page.touchscreen.tap(*cell_point(page, "E1"))
@@ -216,6 +219,7 @@ def test_each_roller_gives_their_own_real_dice_in_one_form_a_roll(visits, server
     choice(attacker, "Use Jab").click()
     choice(attacker, "B").click()
     expect(prompt(attacker)).to_have_text("A's attack roll: 2d10")
+    expect(attacker.locator(".purpose")).to_have_text("For: A Use Jab → B")
     for die in attacker.locator(".faces input").all():
         die.fill("1")
     server.host.post(f"{path}/moves", json={"command": "gm note Thunder rolls"})
@@ -223,6 +227,7 @@ def test_each_roller_gives_their_own_real_dice_in_one_form_a_roll(visits, server
     attacker.reload()
     button(attacker, "Use these").click()
     expect(prompt(defender)).to_have_text("B's defense roll: 1d10")
+    expect(defender.locator(".purpose")).to_have_text("For: A Use Jab → B")
     expect(prompt(attacker)).to_have_text("Waiting for B's defense roll")
     button(defender, "Let affray roll").click()
     expect(prompt(defender)).to_have_text("B's turn")
@@ -268,6 +273,15 @@ def test_the_game_master_rules_by_clicking_and_dragging_tokens(visits, server):
     field(master, "Details").fill("The roof groans. " * 150)
     button(master, "Apply").dblclick()
     expect(player.locator(".card", has_text="The roof groans")).to_have_count(1)
+
+    expect(button(player, "Go to the latest")).to_be_hidden()
+    player.get_by_role("log").evaluate("it => it.scrollTo(0, 0)")
+    server.host.post(f"{path}/moves", json={"command": "gm note Dust falls"})
+    expect(button(player, "Go to the latest")).to_be_in_viewport()
+    expect(player.locator(".card", has_text="Dust falls")).not_to_be_in_viewport()
+    button(player, "Go to the latest").click()
+    expect(player.locator(".card", has_text="Dust falls")).to_be_in_viewport()
+    expect(button(player, "Go to the latest")).to_be_hidden()
 
     from_the_menu(master, "Copy a post")
     field(master, "What").select_option("The whole fight")

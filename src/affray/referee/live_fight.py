@@ -19,6 +19,7 @@ from affray.engine.health import Hurt
 from affray.engine.legality import add_choices
 from affray.engine.state import AnyFight
 from affray.engine.tactics import legal_choices
+from affray.errors import MissingFaceError
 from affray.referee import narration
 from affray.referee.event_data import private_fields
 from affray.referee.narration import ActionTitle, Line, SavedLine, dice_of
@@ -92,7 +93,12 @@ class LiveFight:
         target = fight.fighters[action.target].name if is_aimed else None
         ids = [me.id, *[action.target] * is_aimed]
         self._untold = ActionTitle(me.name, label_of(fight, me, action, public=True), target, ids)
-        act(fight, action)
+        try:
+            act(fight, action)
+        except MissingFaceError as missing:
+            if not self.screen.concealed and set(ids).isdisjoint(self.screen.hidden):
+                missing._action = self._untold
+            raise
 
     def advance_to_choice(self) -> None:
         """Play on to the next real choice. A turn ends by itself when only `end` is legal."""

@@ -101,6 +101,7 @@ class Transaction:
             roll = missing.roll.replace("the", f"{me.name}'s", 1)
             named = MissingFaceError(missing.die, roll)
             named._dice, named._roller = missing._dice or (missing.die,), me.id
+            named._action = missing._action
             raise named from None
 
     def _autoplay(self) -> None:

@@ -10,6 +10,7 @@ from affray.referee import gate
 from affray.referee.gm.commands import SECRETLY
 from affray.referee.storage.record import Record
 from affray.web.bodies import Json
+from affray.web.seat_lines import title_json
 from affray.words import plural
 
 GAME_MASTER = 0  # in place of a link's id, for all the links that rule the fight
@@ -28,6 +29,7 @@ class HeldMove:
     roll: str = ""  # such as "Ada's attack roll"
     dice: list[str] = field(default_factory=list)
     roller: int | None = None  # the fighter whose player must roll; None for the game master
+    action: Json | None = None  # what it is rolled for, as a card of the log is titled
 
     @property
     def typed(self) -> tuple[TypedFace, ...] | None:
@@ -73,6 +75,7 @@ class RealDice:
             except MissingFaceError as missing:
                 roller, dice = missing._roller, list(missing._dice)
                 asked = replace(move, faces=faces, id=secrets.token_hex(6), roll=missing.roll)
+                asked = replace(asked, action=title_json(missing._action))
                 if roller in by_hand and not is_secret:
                     return replace(asked, dice=dice, roller=roller)
                 stands_in = move.seat is None and (is_secret or roller == actor)
@@ -108,6 +111,7 @@ class RealDice:
         return {
             "id": move.id,
             "roll": move.roll if is_open else "the game master's roll",
+            "action": move.action if is_open else None,
             "dice": move.dice if is_theirs or own is None else [],
             "is_yours": is_theirs,
             "can_cancel": own is None or (seat == move.seat and not move.faces),

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Hashable
 
-from affray.referee.narration import Line
+from affray.referee.narration import ActionTitle, Line
 from affray.referee.storage import log as kinds
 from affray.referee.storage.log import Log, LogEntry, every_entry, is_superseded, standing
 from affray.referee.views.viewer import Viewer
@@ -54,6 +54,13 @@ class SeatLines:
         return digest.hexdigest()[:16]
 
 
+def title_json(title: ActionTitle | None) -> Json | None:
+    """Who does what to whom, without their ids, from which a player could count the hidden."""
+    if title is None:
+        return None
+    return {"actor": title.actor, "label": title.label, "target": title.target}
+
+
 def _only_goes_on(log: Log, length: int) -> bool:
     """Whether the entries after the first `length` undo, redo and supersede nothing."""
     last = log.entry(length)
@@ -76,8 +83,7 @@ def _entry_lines(viewer: Viewer, entry: LogEntry, undone: bool) -> list[Json]:
     titles = {saved.line.text: saved.opens for saved in viewer.saved_lines(entry) if saved.opens}
     lines = []
     for index, line in enumerate(logged.lines):
-        title = titles.get(line.text)
-        card = title and {"actor": title.actor, "label": title.label, "target": title.target}
+        card = title_json(titles.get(line.text))
         lines.append(_line_json(line) | {"undone": undone, "card": card or (None if index else {})})
     if viewer.is_game_master and entry.kind != kinds.AUTOPLAY:
         can_amend = bool(entry.state) and entry.kind != kinds.BEGIN and not undone

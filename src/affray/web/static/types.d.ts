@@ -109,6 +109,7 @@ interface Aiming {
 interface AwaitedRoll {
   id: string;
   roll: string;
+  action: { actor: string; label: string; target: string | null } | null;
   dice: string[];
   is_yours: boolean;
   can_cancel: boolean;

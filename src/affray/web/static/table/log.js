@@ -94,10 +94,8 @@ function drawGroup(seat, { entry, lines }) {
   const undone = (first ?? entry)?.undone ? "undone" : "";
   if (!first) return h("p.entry", { class: `entry ${undone}` }, h("span", entry?.text), edit);
   if (headingOf(first)) return h("p", { class: `${headingOf(first)} ${undone}` }, first.text);
-  const { actor, label, target } = first.card ?? {};
-  const title = label
-    ? [h("strong", actor), ` ${label}`, target && [" → ", h("strong", target)]]
-    : plainQuotes(first.text);
+  const { actor, label } = first.card ?? {};
+  const title = label ? actionTitle(first.card ?? {}) : plainQuotes(first.text);
   const results = lines.map(resultOf).filter(Boolean);
   const more = !label && lines.length > 1 && `${lines.length - 1} more`;
   const marks = [more, undone, lines.some((line) => line.hidden) && "hidden"].filter(Boolean);
@@ -117,6 +115,13 @@ function drawGroup(seat, { entry, lines }) {
     edit,
   );
 }
+
+/** @param {{actor?: string, label?: string, target?: string | null}} action */
+export const actionTitle = ({ actor, label, target }) => [
+  h("strong", actor),
+  ` ${label}`,
+  target && [" → ", h("strong", target)],
+];
 
 /** @param {Line} line */
 function resultOf({ kind, actor, target, amount }) {

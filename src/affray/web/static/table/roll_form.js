@@ -3,9 +3,10 @@
 import { call, hasStatus } from "../common/api.js";
 import { button, form, QUIET, submit, textInput } from "../common/controls.js";
 import { h } from "../common/dom.js";
+import { actionTitle } from "./log.js";
 
 /** @param {import("./seat.js").Seat} seat @param {AwaitedRoll} roll */
-export function rollForm(seat, { id, dice, is_yours, can_cancel }) {
+export function rollForm(seat, { id, action, dice, is_yours, can_cancel }) {
   const path = `${seat.path}/roll`;
   const draftKey = `faces ${id}`;
   const typed = JSON.parse(sessionStorage[draftKey] ?? "[]");
@@ -41,9 +42,11 @@ export function rollForm(seat, { id, dice, is_yours, can_cancel }) {
       is_yours ? "Let affray roll" : "Roll it for them",
       answer(() => null),
     );
-  if (!is_yours) return h("div.row", leave, cancel);
+  const purpose = action && h("p.purpose", "For: ", actionTitle(action));
+  if (!is_yours) return h("div.stack", purpose, h("div.row", leave, cancel));
   const node = form(
     answer(() => inputs.map((input) => Number(input.value))),
+    purpose,
     h("div.row.faces", inputs),
     h("div.row", submit("Use these"), leave, cancel),
   );
