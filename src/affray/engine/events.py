@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from copy import copy
 from dataclasses import dataclass, fields
 from functools import cache
 from typing import Annotated, Any, NamedTuple, Self, dataclass_transform, get_type_hints
@@ -71,7 +70,7 @@ class Event:
     @property
     def kind(self) -> str:
         """The class's name as JSON gives it, such as `turn-began` for TurnBegan."""
-        return re.sub(r"(?<!^)(?=[A-Z])", "-", type(self).__name__).lower()
+        return _hyphenated(type(self).__name__)
 
     def sentence(self) -> str:
         """Return the event in words. Every subclass must define this."""
@@ -86,7 +85,8 @@ class Event:
 
     def withholding(self, hidden: Collection[int]) -> Self:
         """Return a copy that shows "?" for the values of the fighters with these ids."""
-        event = copy(self)
+        event = object.__new__(type(self))  # `copy` is slow, and a line is withheld many ways
+        vars(event).update(vars(self))
         kind: type = type(self)
         for name, value in vars(self).items():
             if isinstance(value, Event):
@@ -105,6 +105,11 @@ class Event:
     def _owners(self, mark: Reveals) -> set[int]:
         id = getattr(self, mark.whose).id
         return {id, health_mark(id)} if mark.is_health else {id}
+
+
+@cache
+def _hyphenated(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "-", name).lower()
 
 
 @cache

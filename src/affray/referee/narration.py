@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import lru_cache
 from itertools import product
 from typing import Any, TypeVar
@@ -127,8 +127,8 @@ def tell(fight: AnyFight, verbose: bool = False) -> list[tuple[Event, Line, list
             None if id == NOBODY else fight.fighters[id].name for id in event.facts()[:2]
         )
         data = fields_of(event)
-        line = Line(event.kind, event.sentence(), rolls, event.heads_a_turn, hidden)
-        line = replace(line, actor=actor, target=target, amount=data.pop(AMOUNT), data=data)
+        facts = {"actor": actor, "target": target, "amount": data.pop(AMOUNT), "data": data}
+        line = Line(event.kind, event.sentence(), rolls, event.heads_a_turn, hidden, **facts)
         narrated.append((event, line, shown))
     return narrated
 

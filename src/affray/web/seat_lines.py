@@ -1,7 +1,6 @@
 """A fight's log as one seat's page shows it, kept up as the log grows."""
 
 import hashlib
-import json
 from collections.abc import Hashable
 
 from affray.referee.narration import ActionTitle, Line
@@ -10,6 +9,7 @@ from affray.referee.storage.log import Log, LogEntry, every_entry, is_superseded
 from affray.referee.views.viewer import Viewer
 from affray.reports.posts import title_of
 from affray.web.bodies import Json
+from affray.web.json_text import json_line
 
 
 class SeatLines:
@@ -50,7 +50,7 @@ class SeatLines:
     def version_with(self, board: Json) -> str:
         """A digest of these lines and a board, which changes just when either does."""
         digest = self._digest.copy()
-        digest.update(json.dumps(board).encode())
+        digest.update(json_line(board).encode())
         return digest.hexdigest()[:16]
 
 
@@ -74,7 +74,7 @@ def _only_goes_on(log: Log, length: int) -> bool:
 
 def _as_bytes(lines: list[Json]) -> bytes:
     """Lines for the digest, with no trace of where entries end, which a player may not know."""
-    return f"{json.dumps(lines)[1:-1]}, ".encode() if lines else b""
+    return f"{json_line(lines)[1:-1]},".encode() if lines else b""
 
 
 def _entry_lines(viewer: Viewer, entry: LogEntry, undone: bool) -> list[Json]:

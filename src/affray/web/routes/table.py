@@ -1,7 +1,6 @@
 """The routes that any seat at one fight may call."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from dataclasses import asdict
@@ -26,6 +25,7 @@ from affray.reports.posts import Post, post_parts
 from affray.web.bodies import Body, Json
 from affray.web.dependencies import Id, LinkDep, ServicesDep, TableDep
 from affray.web.errors import BusyError, ForbiddenError
+from affray.web.json_text import json_line
 from affray.web.tables import MOST_STREAMS
 
 router = APIRouter(prefix="/fights/{fight}", tags=["table"])
@@ -104,7 +104,7 @@ async def stream(
 
     async def events() -> AsyncIterator[str]:
         async for change in table.watch(link, may_go_on):
-            yield ":\n\n" if change is None else f"data: {json.dumps(change)}\n\n"
+            yield ":\n\n" if change is None else f"data: {json_line(change)}\n\n"
 
     return StreamingResponse(events(), 200, {"X-Accel-Buffering": "no"}, "text/event-stream")
 
