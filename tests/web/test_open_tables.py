@@ -3,6 +3,7 @@
 import asyncio
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
@@ -14,7 +15,7 @@ from affray.referee.storage.database import Receipt, Store
 from affray.web.fight_list import FightList
 from affray.web.group_commit import GroupCommit
 from affray.web.open_tables import OpenTables
-from affray.web.store import ServerStore
+from affray.web.store import Link, ServerStore
 
 FIGHTS = (1, 2, 3, 4)
 
@@ -64,6 +65,19 @@ def test_only_tables_that_nobody_watches_count_toward_the_limit(store, monkeypat
         return kept, tables.is_open(3, opened[3])
 
     assert asyncio.run(still_open()) == ([1, 2, 4], False)
+
+
+def test_a_key_acts_once_even_if_another_server_took_it(store):
+    link = Link(1, "gm", 1, "", None, "")
+
+    async def send_each_key_to_both():
+        both = [await OpenTables(store).open(1) for _ in "ab"]
+        for key in "abc":
+            for table in both:
+                await table.run(partial(table.do, link, "gm note Hello", None, None, key))
+
+    asyncio.run(send_each_key_to_both())
+    assert store.log_lengths()[1] == 4
 
 
 def test_list_of_fights_opens_only_those_that_have_moved_on(store, monkeypatch):

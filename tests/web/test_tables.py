@@ -2,19 +2,21 @@ import asyncio
 
 import affray
 from affray.fight import record_of
-from affray.web.real_dice import RealDice
-from affray.web.store import Link
-from affray.web.tables import Table
+from affray.referee.storage.database import Store
+from affray.web.open_tables import OpenTables
+from affray.web.store import Link, ServerStore
 
 
-def test_what_a_seat_cannot_see_does_not_put_its_heartbeat_off(monkeypatch):
+def test_what_a_seat_cannot_see_does_not_put_its_heartbeat_off(monkeypatch, tmp_path):
     monkeypatch.setattr("affray.web.tables._HEARTBEAT", 0.5)
-    table = Table(record_of(affray.Fight("micle", seed=1)), list, RealDice({}, print), print)
+    database = Store(tmp_path / "db")
+    database.save("busy", record_of(affray.Fight("micle", seed=1)))
 
     async def always():
         return True
 
     async def beats_while_the_table_is_busy():
+        table = await OpenTables(ServerStore(database)).open(1)
         stream = table.watch(Link(1, "spectator", 1, "", None, ""), always)
         await anext(stream)
         beat = asyncio.ensure_future(anext(stream))
@@ -24,7 +26,8 @@ def test_what_a_seat_cannot_see_does_not_put_its_heartbeat_off(monkeypatch):
                 return beat.result() is None
         return False
 
-    assert asyncio.run(beats_while_the_table_is_busy())
+    with database:
+        assert asyncio.run(beats_while_the_table_is_busy())
 
 
 def test_link_follows_a_latecomer_who_is_renamed(server):

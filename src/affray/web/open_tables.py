@@ -5,9 +5,11 @@ from contextlib import suppress
 from functools import partial
 
 from affray.errors import AffrayError
+from affray.referee.storage.record import Record
 from affray.web.group_commit import GroupCommit
 from affray.web.real_dice import RealDice
 from affray.web.store import ServerStore
+from affray.web.stored_fight import StoredFight
 from affray.web.tables import Table
 
 _POLL_EVERY = 0.5  # seconds between checks for what a terminal has done to the same fights
@@ -36,8 +38,8 @@ class OpenTables:
     def _read(self, fight: int) -> Table:
         _, record = self._store.database.open(self._store.name_of(fight))
         dice = RealDice(self._store.real_dice(fight), partial(self._store.save_real_dice, fight))
-        save = partial(self._commits.append, fight)
-        return Table(record, partial(self._store.links, fight), dice, save)
+        stored = StoredFight(fight, record.log, self._store, self._commits)
+        return Table(Record(record.setup, stored, record.origin), dice)
 
     def close(self, fight: int) -> None:
         """Forget a fight that has been deleted, and end its streams."""

@@ -31,6 +31,8 @@ _SCHEMA = (
 )
 _TEXT_COLUMNS = ("links", "name"), ("encounters", "text")  # which the first release's tables lack
 _SELECT_LINKS = "SELECT id, role, fight, seat, fighter, made, name FROM links"
+# No link is edited and no id is used again, so these two tell every change.
+_LINKS_VERSION = "(SELECT count(*) FROM links), (SELECT max(id) FROM links)"
 _MOST_HOST_LINKS = 20
 MOST_LINKS = 300  # of one fight
 
@@ -129,8 +131,19 @@ class ServerStore:
         return dict(self.database.read(f"SELECT id, ({length}) FROM fights"))
 
     def links_version(self) -> object:
-        """Return a value that changes whenever the links do, as no id is ever used again."""
-        return self.database.read("SELECT count(*), max(id) FROM links")
+        """Return a value that changes whenever any fight's links do."""
+        return self.database.read(f"SELECT {_LINKS_VERSION}")
+
+    def versions_for(self, fight: int) -> tuple[int | None, object]:
+        """Return a fight's length, or None if it is gone; and a value like `links_version`."""
+        query = f"SELECT (SELECT max(number) FROM entries WHERE fight = ?), {_LINKS_VERSION}"
+        for length, *links_version in self.database.read(query, fight):
+            return length, links_version
+        return None, None
+
+    def receipts(self, fight: int) -> dict[str, str]:
+        """Return each move that was made with a key in a fight, by that key."""
+        return dict(self.database.read("SELECT key, move FROM receipts WHERE fight = ?", fight))
 
     def name_of(self, fight: int) -> str:
         for (name,) in self.database.read("SELECT name FROM fights WHERE id = ?", fight):

@@ -11,8 +11,7 @@ from affray.errors import AffrayError, IllegalCommandError, StaleFightError
 from affray.referee import gate
 from affray.referee.names import called_in_full
 from affray.referee.posted.playing import play_posted
-from affray.referee.storage.database import Receipt, StoredLog
-from affray.referee.storage.log import PARTIAL, LogEntry
+from affray.referee.storage.database import Receipt
 from affray.referee.storage.record import SPECTATOR, Record
 from affray.referee.views.errors import without_hidden_names
 from affray.referee.views.viewer import Viewer
@@ -22,35 +21,12 @@ from affray.web.errors import ForbiddenError
 from affray.web.real_dice import GAME_MASTER, HeldMove, RealDice
 from affray.web.seat_views import SeatView, SeatViews
 from affray.web.store import Link
+from affray.web.stored_fight import StoredFight
 
 T = TypeVar("T")
-Save = Callable[[Sequence[LogEntry], Receipt | None], None]  # adds entries to the stored log
 
 MOST_STREAMS = 100  # for one link
 _HEARTBEAT = 15  # seconds, so that a proxy keeps a quiet stream open
-
-
-class _CachedLengthLog:
-    """A stored log that asks the database for its length only in `catch_up`."""
-
-    def __init__(self, stored: StoredLog, save: Save) -> None:
-        self.stored, self._save, self._length = stored, save, len(stored)
-        self._added: dict[int, LogEntry] = {}  # which need not be read back
-        self.receipt: Receipt | None = None  # of the move being made, to save with its entries
-
-    def __len__(self) -> int:
-        return self._length
-
-    def entry(self, number: int) -> LogEntry:
-        return self._added.get(number) or self.stored.entry(number)
-
-    def append(self, entries: Sequence[LogEntry]) -> None:
-        self._save(entries, None if entries[0].kind == PARTIAL else self.receipt)
-        self._added |= {entry.number: entry for entry in entries}
-        self._length = entries[-1].number
-
-    def catch_up(self) -> None:
-        self._length = len(self.stored)
 
 
 def _receipt_for(link: Link, key: str, *move: object) -> Receipt:
@@ -71,12 +47,9 @@ class _Watcher:
 class Table:
     """One open fight, with its streams. Its record is read or changed only inside `run`."""
 
-    def __init__(
-        self, record: Record, links: Callable[[], list[Link]], dice: RealDice, save: Save
-    ) -> None:
-        self._links, self._players, self._dice = links, list[Link](), dice
-        self._log = _CachedLengthLog(cast(StoredLog, record.log), save)
-        self.record = Record(record.setup, self._log, record.origin)
+    def __init__(self, record: Record, dice: RealDice) -> None:
+        """The record's log must be a StoredFight."""
+        self.record, self._stored, self._dice = record, cast(StoredFight, record.log), dice
         self.watchers: set[_Watcher] = set()
         self._lock = asyncio.Lock()
         self._views = SeatViews(self.record)
@@ -111,8 +84,8 @@ class Table:
 
     def seat_of(self, link: Link) -> str | None:
         """Return a link's seat: None for a game master, or SPECTATOR if its fighter has gone."""
-        if self._seats[0] != len(self._log):
-            self._seats = len(self._log), {}
+        if self._seats[0] != len(self._stored):
+            self._seats = len(self._stored), {}
         seats = self._seats[1]
         if link not in seats:
             seats[link] = self._find_seat(link)
@@ -135,14 +108,13 @@ class Table:
             "real_dice": not self._dice.links.isdisjoint(ids),
             "roll": self._dice.as_seen_by(self.record.own(seat), seat),
         }
-        return self._views.of(seat, self._fighters_of(self._players), dice)
+        return self._views.of(seat, self._fighters_of(self._stored.players), dice)
 
     def _links_of(self, seat: str | None) -> list[Link]:
-        return [link for link in self._players if self.seat_of(link) == seat]
+        return [link for link in self._stored.players if self.seat_of(link) == seat]
 
     def _catch_up(self) -> None:
-        self._log.catch_up()
-        self._players = [link for link in self._links() if link.role == "player"]
+        self._stored.catch_up()
         self._drop_any_stale_move()
 
     def _drop_any_stale_move(self) -> None:
@@ -237,8 +209,8 @@ class Table:
 
     def _go_on(self, move: HeldMove) -> None:
         """Make a move if it has all its faces, and otherwise hold it for its next roll."""
-        rolling = [link for link in self._players if link.id in self._dice.links]
-        played, by_hand = self._fighters_of(self._players), self._fighters_of(rolling)
+        rolling = [link for link in self._stored.players if link.id in self._dice.links]
+        played, by_hand = self._fighters_of(self._stored.players), self._fighters_of(rolling)
         with without_hidden_names(self.record, move.seat):
             move = self._dice.with_next_roll(self.record, move, played, by_hand)
         if not move.dice:
@@ -253,18 +225,18 @@ class Table:
         seat: str | None,
         receipt: Receipt | None,
     ) -> None:
-        self._log.receipt = receipt
+        self._stored.receipt = receipt
         try:
             with without_hidden_names(self.record, seat):
                 gate.do(self.record, command, faces, seat)
         finally:
-            self._log.receipt = None
+            self._stored.receipt = None
         self._drop_any_stale_move()
 
     def _has_done(self, receipt: Receipt) -> bool:
         """Whether this move was made before. Raises if its key was used for another."""
-        earlier = self._log.stored.receipt(receipt.key)
-        if earlier not in (None, receipt):
+        earlier = self._stored.move_with(receipt.key)
+        if earlier not in (None, receipt.move):
             cause = "that key was used for another move"
             raise AffrayError(cause, "Nothing was changed. Give each move a key of its own.")
         return earlier is not None
