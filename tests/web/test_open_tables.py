@@ -50,6 +50,19 @@ def test_moves_that_come_together_share_a_commit_and_a_stale_one_fails_alone(sto
         ]
 
 
+def test_a_commit_gives_way_to_a_read_but_not_for_ever(store, monkeypatch):
+    entries = gate.do(record_of(affray.Fight("micle", seed=1)), "gm note Hello")
+    commits = GroupCommit(store.database)
+    with ThreadPoolExecutor(2) as pool, commits.reading():
+        commits.append(1, entries, None)
+        monkeypatch.setattr("affray.web.group_commit._MOST_DELAY", 20)
+        moves = [pool.submit(commits.append, id, entries, None) for id in (2, 3)]
+        while len(commits._waiting) < 2 and not any(move.done() for move in moves):
+            time.sleep(0.001)
+        assert store.log_lengths() == {1: 2, 2: 1, 3: 1, 4: 1}
+    assert store.log_lengths() == {1: 2, 2: 2, 3: 2, 4: 1}
+
+
 def test_only_tables_that_nobody_watches_count_toward_the_limit(store, monkeypatch):
     monkeypatch.setattr("affray.web.open_tables._MOST_IDLE", 1)
 

@@ -6,14 +6,16 @@ allow only 50 moves a second. No move is answered or shown before its commit has
 
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 from affray.referee.storage.database import Receipt, Store, StoredLog
 from affray.referee.storage.log import LogEntry
+
+_MOST_DELAY = 0.03  # seconds that a commit gives way to reads
 
 
 @dataclass
@@ -43,6 +45,23 @@ class GroupCommit:
     def __init__(self, store: Store) -> None:
         self._store, self._waiting = store, list[_Move]()
         self._is_writing, self._changed = False, threading.Condition()
+        self._readers = 0
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Let a read go before the next commit.
+
+        A move starts with a read. If commits kept those waiting, each would find few moves to save.
+        """
+        with self._changed:
+            self._readers += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._readers -= 1
+                if not self._readers:
+                    self._changed.notify_all()
 
     def append(self, fight: int, entries: Sequence[LogEntry], receipt: Receipt | None) -> None:
         """Add entries to a fight's log as `StoredLog.append` does, and raise what that would."""
@@ -51,7 +70,9 @@ class GroupCommit:
             self._waiting.append(move)
             self._changed.wait_for(lambda: move.saved.done() or not self._is_writing)
             if not move.saved.done():
-                group, self._waiting, self._is_writing = self._waiting, [], True
+                self._is_writing = True
+                self._changed.wait_for(lambda: not self._readers, _MOST_DELAY)
+                group, self._waiting = self._waiting, []
         if group:
             while group := [each for each in group if not each.saved.done()]:
                 self._commit(group)

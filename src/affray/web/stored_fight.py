@@ -41,7 +41,8 @@ class StoredFight:
 
     def catch_up(self) -> None:
         """Read what has changed, in one query if nothing has. Raises if the fight is deleted."""
-        length, links_version = self._store.versions_for(self._id)
+        with self._commits.reading():
+            length, links_version = self._store.versions_for(self._id)
         if length != self._length:  # a receipt is only ever saved with entries
             self._length, self._receipts = len(self._log), None
         if links_version != self._links_version:
