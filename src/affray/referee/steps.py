@@ -30,7 +30,7 @@ from affray.referee.names import find_fighter
 from affray.referee.narration import dice_of, unnamed
 from affray.referee.storage.log import LOG_COMMAND_KINDS
 from affray.referee.tactics import by_tactics
-from affray.words import fold, listing, plural, quoted
+from affray.words import did_you_mean, fold, listing, plural, quoted
 
 AUTO, AUTO_ONCE, GM = "auto", "auto once", "gm"
 
@@ -114,7 +114,7 @@ class PostRunner:
         for number, step in enumerate(steps, 1):
             was_over, fights = self.live.fight.over, self.live.series.number
             try:
-                self._take(step)
+                self._take(step, number)
             except AffrayError as error:
                 self._mask_hidden_names(error)
                 if number > 1 and self._has_shown_dice(error):
@@ -135,14 +135,16 @@ class PostRunner:
 
         The post's legal steps are then kept, or they would have learnt that for free.
         """
-        faces = dice_of(self.live.fight).faces
+        dice = dice_of(self.live.fight)
         if self.own is None:
             return False
-        if self.live.screen.for_player(self.own) and dice_of(self.live.fight).typed_used:
+        if dice.is_typed_by_step and not isinstance(error, _STEP_ERRORS):
+            return False  # a wrong face stops a step halfway, so this state cannot be kept
+        if self.live.screen.for_player(self.own) and (dice.typed_used or dice.as_typed):
             return isinstance(error, _STEP_ERRORS)  # after any other, the gate keeps the faces
-        return any(face.draw != TYPED for face in faces)
+        return any(face.draw != TYPED for face in dice.faces)
 
-    def _take(self, step: str) -> None:
+    def _take(self, step: str, number: int) -> None:
         fight = self.live.fight
         if (command := self._gm_command_in(step)) is not None:
             if self.own is not None:
@@ -172,7 +174,8 @@ class PostRunner:
         else:
             self._expect_choice_of(me)
             self._turn = self.live.turns
-            command = self._choose(me, command)
+            with dice_of(fight).for_step(number, me.id, command):
+                command = self._choose(me, command)
         self.taken.append(f"{me.name}: {command}")
 
     def _lapse(self, me: Fighter, command: str) -> str:
@@ -253,16 +256,24 @@ class PostRunner:
                 cause = f"{me.name} has {plural(len(listed), 'choice')}, and no choice {command}"
                 raise InvalidCommandError(cause, "Give a number from the list.")
             command = listed[int(command) - 1]
-        order = parse_command(fight, me, command, self._unseen)
+        order = parse_command(fight, me, command, self._unseen, self._advice_for)
         if self.own is not None:
             _refuse_gm_parts(fight, order.action)
         action = self._aimed(me, order)
         if reason := refusal(fight, me, action):
-            legal = listing(spelt_choices(fight, self._unseen), "or")
-            raise IllegalCommandError(reason, f"{me.name} can {legal}.")
+            raise IllegalCommandError(reason, self._what_is_legal())
         command = format_command(fight, me, action)
         self.live.act(action)
         return command
+
+    def _what_is_legal(self) -> str:
+        fight = self.live.fight
+        return f"{chooser(fight).name} can {listing(spelt_choices(fight, self._unseen), 'or')}."
+
+    def _advice_for(self, word: str) -> str:
+        """What to try in place of an unknown word. Most of a big game's words would be refused."""
+        legal = (each.partition(" ")[0] for each in spelt_choices(self.live.fight, self._unseen))
+        return did_you_mean(word, legal) or self._what_is_legal()
 
     def _play_by_tactics(self, me: Fighter, once: bool) -> None:
         live, fight = self.live, self.live.fight

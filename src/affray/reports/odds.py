@@ -8,11 +8,18 @@ from affray.analysis.endings import LONGEST_COUNTED, lengths_if_ended
 from affray.analysis.results import FighterOdds, Measured
 from affray.reports.layout import Block, Sections, Table, bar, percent
 from affray.reports.result import CsvRow, Result
-from affray.reports.series import series_rows, series_verdict, stage_table, supplies_table
+from affray.reports.series import (
+    series_rows,
+    series_verdict,
+    stage_table,
+    supplies_table,
+    toll_table,
+)
 from affray.words import listing, plural
 
 _BAR_WIDTH = 30
 _MOST_ROWS = 8
+_A_PEAK = 0.3  # the share of one length that a row of several must not hide
 _FIGHTERS_COLUMNS = "deals", "takes", "falls", "health left"
 _MANY_DRAWS = 0.2  # from this share on, they say more of a fight than who is ahead
 
@@ -45,7 +52,7 @@ class Odds(Measured, Result):
             source = f"Exact, over every roll of the dice ({self.engine}, {self.seconds:.1f} s)."
         details: tuple[Sequence[Block], ...]
         if self.stages:
-            details = stage_table(self), supplies_table(self)
+            details = stage_table(self), toll_table(self), supplies_table(self)
         else:
             details = _lengths(self), _fighters(self), toll_lines(self)
         plans = [plan.text for plan in self.plans]
@@ -121,6 +128,10 @@ def _lengths(odds: Odds) -> list[Block]:
     heading = length_of(odds, f", and 9 in 10 last {span(percentile(0.05), percentile(0.95))}")
     first, last = percentile(0.005), percentile(0.995)
     step = -(-(last - first + 1) // _MOST_ROWS)
+    peak = max(lengths, key=lengths.__getitem__)
+    if step > 1 and lengths[peak] >= _A_PEAK and peak < LONGEST_COUNTED:
+        share = percent(lengths[peak] * (1 - odds.unfinished))
+        heading += f" {share} of fights end in round {peak}."
     shares = {
         span(low, min(last, low + step - 1)): sum(
             lengths.get(length, 0) for length in range(low, min(last + 1, low + step))
@@ -145,7 +156,7 @@ def _fighters(odds: Odds) -> list[Block]:
 
 
 def toll_lines(odds: Odds) -> list[str]:
-    """Return the chance that anyone drops or dies, where those differ, and what is spent."""
+    """Return the chance that anyone drops or dies, where those differ, and how pools end."""
     lines = [
         f"On side {side}, someone drops in {percent(chance)} of fights, and someone dies in "
         f"{percent(odds.deaths[side])}."
@@ -154,5 +165,6 @@ def toll_lines(odds: Odds) -> list[str]:
     ]
     for me in odds.fighters:
         spent = [f"{n:.1f} {pool.replace('_', ' ')}" for pool, n in me.spent.items() if n >= 0.05]
-        lines += [f"{me.name} spends {listing(spent, most=len(spent))}."] if spent else []
+        lower = listing(spent, most=len(spent))
+        lines += [f"{me.name}'s pools end lower by {lower}."] if spent else []
     return lines

@@ -19,15 +19,15 @@ class FightList:
         for id, name in self._store.fights():
             key = id, lengths.get(id)
             try:
-                summary = summaries[key] = self._summaries.get(key) or self._summary_of(name)
+                summary = summaries[key] = self._summaries.get(key) or self._summary_of(id)
             except AffrayError as error:
                 summary = {"trouble": error.cause}
             listed.append({"id": id, "name": name} | summary)
         self._summaries = summaries
         return listed
 
-    def _summary_of(self, name: str) -> Json:
-        record = self._store.database.open(name)[1]
+    def _summary_of(self, id: int) -> Json:
+        record = self._store.database.open_by_id(id)
         live = record.live_fight()
         return {
             "system": live.fight.system.name,

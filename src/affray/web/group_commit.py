@@ -4,13 +4,11 @@ A durable commit waits for the disk several times, which can take 20 ms. One for
 allow only 50 moves a second. No move is answered or shown before its commit has ended.
 """
 
-import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, cast
 
 from affray.referee.storage.database import Receipt, Store, StoredLog
 from affray.referee.storage.log import LogEntry
@@ -24,19 +22,6 @@ class _Move:
     entries: Sequence[LogEntry]
     receipt: Receipt | None
     saved: Future[None] = field(default_factory=Future)
-
-
-@dataclass
-class _OpenTransaction:
-    """Stands in for the Store, so that a log writes into a transaction that has already begun."""
-
-    connection: sqlite3.Connection
-
-    def read(self, query: str, *values: object) -> list[Any]:
-        return self.connection.execute(query, values).fetchall()
-
-    def writing(self) -> AbstractContextManager[sqlite3.Connection]:
-        return nullcontext(self.connection)
 
 
 class GroupCommit:
@@ -85,11 +70,10 @@ class GroupCommit:
         """Save all the moves or none. If one is at fault, the others are left to be tried again."""
         at_fault = group
         try:
-            with self._store.writing() as connection:
-                store = cast(Store, _OpenTransaction(connection))
+            with self._store.writing():
                 for move in group:
                     at_fault = [move]
-                    StoredLog(store, move.fight).append(move.entries, move.receipt)
+                    StoredLog(self._store, move.fight).append(move.entries, move.receipt)
                 at_fault = group
         except BaseException as error:  # each move's own thread raises it
             for move in at_fault:

@@ -36,7 +36,8 @@ class OpenTables:
         return table
 
     def _read(self, fight: int) -> Table:
-        _, record = self._store.database.open(self._store.name_of(fight))
+        self._store.name_of(fight)  # raises NotFoundError, which is a 404
+        record = self._store.database.open_by_id(fight)
         dice = RealDice(self._store.real_dice(fight), partial(self._store.save_real_dice, fight))
         stored = StoredFight(fight, record.log, self._store, self._commits)
         return Table(Record(record.setup, stored, record.origin), dice)

@@ -25,6 +25,7 @@ from affray.analysis.problem import Problem
 from affray.analysis.progress import Progress
 from affray.analysis.runner import Engine, Runner
 from affray.analysis.simulate.tally import Tally
+from affray.analysis.toll import gauges_for
 from affray.dice.sources import FastDice
 from affray.engine.actions import Action
 from affray.engine.copies import StateTable, clone
@@ -52,7 +53,8 @@ def best_play_runner(
         forget_scores(start)
 
     def new_records() -> tuple[object, ...]:
-        return SolverJobs(), SolverSummary.blank(start), StateTable(), start, Tally.blank(start)
+        summary = SolverSummary.blank(start, gauges_for(start))
+        return SolverJobs(), summary, StateTable(), start, Tally.blank(start)
 
     return _BEST_PLAY.runner(new_records, start.system, engine, progress)
 
@@ -154,13 +156,18 @@ def _like_the_start(fight: AnyFight, start: AnyFight) -> AnyFight:
 
 
 def solve_if_small(
-    fight: AnyFight, engine: Engine, progress: Progress, seed: int = 0, leeway: int = 1
+    fight: AnyFight,
+    engine: Engine,
+    progress: Progress,
+    seed: int = 0,
+    leeway: int = 1,
+    memory: int = _SMALL.memory,
 ) -> SolvedGame | None:
     """Solve a fight of two sides if that takes a few seconds, or `leeway` times as long."""
     if _has_two_sides(fight) and sum(me.standing for me in fight.fighters) <= _MOST_SOLVED_FIGHTERS:
         # Trouble may lie on a path too rare or too foolish to matter.
         with suppress(TooBigError, AffrayError, MemoryError):
-            budget = _SMALL._replace(work=leeway * _SMALL.work)
+            budget = Budget(memory, leeway * _SMALL.work)
             return SolvedGame(fight, engine, budget, progress, seed)
     return None
 

@@ -68,5 +68,7 @@ def nearest_of(corner: int, width: int, to: int) -> int:
 
 def overlap(corner: int, width: int, other: int, other_width: int) -> bool:
     """Whether two squares of cells share any."""
-    shares_a_column = -other_width < column_of(other) - column_of(corner) < width
-    return shares_a_column and -other_width < row_of(other) - row_of(corner) < width
+    return (
+        -other_width < row_of(other) - row_of(corner) < width
+        and -other_width < column_of(other) - column_of(corner) < width
+    )

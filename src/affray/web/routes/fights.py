@@ -58,14 +58,14 @@ def import_fight(body: Import, services: ServicesDep) -> Json:
 
 
 def _saved(name: str, record: Record, services: Services) -> Json:
-    services.store.database.save(name, record)
-    return {"id": next(id for id, each in services.store.fights() if each == name)}
+    return {"id": services.store.database.save(name, record)}
 
 
 @router.patch("/fights/{fight}", status_code=204)
 def rename_fight(fight: Id, body: NewName, services: ServicesDep) -> None:
     """Rename a fight."""
-    services.store.database.rename(services.store.name_of(fight), body.name)
+    with services.store.database.writing():  # so that the name is still this fight's
+        services.store.database.rename(services.store.name_of(fight), body.name)
 
 
 @router.delete("/fights/{fight}", status_code=204)

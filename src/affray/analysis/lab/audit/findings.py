@@ -9,6 +9,7 @@ from affray.analysis.lab.coach.search import Coach, Coached
 from affray.analysis.lab.measurer import POINT, Gap, Measurer
 from affray.analysis.plans import has_a_choice_of_plans, simple_plans
 from affray.analysis.results import Measured, SimplePlan, is_harmless
+from affray.analysis.trials import warnings_about
 from affray.encounter.encounter import Encounter, system_of
 from affray.encounter.groups import FighterGroup, groups_in
 
@@ -48,12 +49,17 @@ class AuditContext:
         return self.closely([{}], "The fight", solving=True)[0]
 
     @cached_property
+    def warnings(self) -> list[str]:
+        """What `check` warns of. A rule that never comes into play moves no odds to be found by."""
+        return warnings_about(self.encounter)
+
+    @cached_property
     def plans(self) -> list[SimplePlan]:
         """The simple plans that move the result, as `odds` finds them."""
         if not has_a_choice_of_plans(self.encounter) or is_harmless(self.odds):
             return []
         method, progress = self.measurer.method, self.measurer.progress
-        return simple_plans(self.encounter, self.odds, method, progress, {})
+        return simple_plans(self.encounter, self.odds, method, progress, {}, self.measurer.cluster)
 
     @cached_property
     def coached(self) -> list[Coached]:
