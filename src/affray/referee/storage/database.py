@@ -295,11 +295,6 @@ class StoredLog:
             self._known[number] = self.store.unpack(rows[0][0], LogEntry, self._share)
         return self._known[number]
 
-    def receipt(self, key: str) -> Receipt | None:
-        """The receipt that was saved with this key, if any. The database must be up to date."""
-        query = "SELECT key, move FROM receipts WHERE fight = ? AND key = ?"
-        return next(map(Receipt._make, self.store.read(query, self.fight, key)), None)
-
     def append(self, entries: Sequence[LogEntry], receipt: Receipt | None = None) -> None:
         rows = _rows(entries)
         with self.store.writing() as database:

@@ -149,6 +149,26 @@ def test_default_tactic_takes_what_is_worth_most_and_moves_for_it(
     assert (healths(fight)[1:], fight["A"].position) == (left, stands_at)
 
 
+@pytest.mark.parametrize(
+    ("foes", "tactics", "hit"), [(19, [], 19), (20, [], 10), (20, ["go for Foe 20"], 20)]
+)
+def test_in_a_crowd_on_a_map_only_the_nearest_ten_and_the_one_to_go_for_are_weighed(
+    foes, tactics, hit
+):
+    crowd = tables("stats.threat = 1\nactions.shoot = { damage = 1, worth = 'target.threat' }")
+    crowd["map"] = {"size": [2, 30]}
+    crowd["fighters"] = [
+        {"name": "A", "at": "A1"} | RED | ({"tactics": tactics} if tactics else {})
+    ]
+    crowd["fighters"] += [
+        {"name": f"Foe {n}", "side": "blue", "at": f"B{n + 1}", "threat": n}
+        for n in range(1, foes + 1)
+    ]
+    fight = affray.Fight(crowd)
+    fight.do("auto once")
+    assert [me.name for me in fight.fighters if me.health < 20] == [f"Foe {hit}"]
+
+
 def test_area_is_worth_the_sum_over_whom_it_catches():
     rules = """
         actions.punch = { damage = 1, worth = 3 }
