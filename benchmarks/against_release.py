@@ -11,6 +11,7 @@ from pathlib import Path
 
 from clones import HERE, RELEASE, Clone
 from measuring import DATA, SYSTEMS, best_of_each, show
+from pytest import approx
 
 import affray
 
@@ -61,7 +62,9 @@ def same_answers(clones: list[Clone]) -> None:
     for file in duels:
         for how in ({"fights": 20_000}, {"exact": file.parent == folders[-1]}):
             before, now = (clone.odds(file, **how) for clone in clones)
-            if any(before[key] != now[key] for key in ("wins", "draw", "lengths")):
+            if any(
+                before[key] != approx(now[key], abs=1e-12) for key in ("wins", "draw", "lengths")
+            ):
                 differing.add(str(file.relative_to(root)))
     print(f"\nOf {len(duels)} duels, these have other odds than before: {sorted(differing)}")
 

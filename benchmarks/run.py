@@ -11,7 +11,6 @@ from pathlib import Path
 import duel_loop
 from lab import the_lab
 from measuring import DATA, SYSTEMS, best_of_each, show, whole_command
-from refereeing import one_step
 from simulating import fights_a_second, fitted
 from solving import against_icepool, exact_examples
 
@@ -86,6 +85,9 @@ def against_hand_written_loops(folder: Path) -> None:
             for name, r in rates.items()
         ),
     )
+    custom_share = rates["affray, fitted, as a custom game"] / rates["affray, fitted"]
+    threads = rates["affray, compiled, two threads"] / rates["affray, compiled"]
+    print(f"\nThe custom game runs at {custom_share:.2f}, and two threads at {threads:.2f}.")
 
 
 def crowds() -> None:
@@ -139,7 +141,6 @@ def main() -> None:
         waiting_and_memory()  # these three first: a child's peak memory starts from its parent's
         the_lab(Path(folder))
         exact_examples()
-        one_step(Path(folder))
         against_icepool()
         against_hand_written_loops(Path(folder))
         crowds()
