@@ -9,9 +9,9 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import pytest
 from clones import HERE, RELEASE, Clone
 from measuring import DATA, SYSTEMS, best_of_each, show
-from pytest import approx
 
 import affray
 
@@ -63,7 +63,8 @@ def same_answers(clones: list[Clone]) -> None:
         for how in ({"fights": 20_000}, {"exact": file.parent == folders[-1]}):
             before, now = (clone.odds(file, **how) for clone in clones)
             if any(
-                before[key] != approx(now[key], abs=1e-12) for key in ("wins", "draw", "lengths")
+                before[key] != pytest.approx(now[key], abs=1e-12)
+                for key in ("wins", "draw", "lengths")
             ):
                 differing.add(str(file.relative_to(root)))
     print(f"\nOf {len(duels)} duels, these have other odds than before: {sorted(differing)}")
