@@ -26,7 +26,7 @@ export function drawToken(node, token) {
     token.health !== null && healthBar(token.health, radius),
     effectBadges(token.effects, radius),
     token.isNamed && svg("text.name", { y: radius + 14 }, name),
-    token.badge && badge(token.badge, radius),
+    token.badge && badge(token.badge),
   );
 }
 
@@ -52,11 +52,11 @@ function effectBadges(effects, radius) {
   });
 }
 
-/** @param {string} text @param {number} radius */
-function badge(text, radius) {
+/** @param {string} text */
+function badge(text) {
   const width = 10 + 7 * text.length;
   const pill = svg("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 });
-  return svg("g.badge", { transform: `translate(0 ${-radius - 6})` }, pill, svg("text", text));
+  return svg("g.badge", pill, svg("text", text)); // on the token, where no neighbour can cover it
 }
 
 /** Makes text that rises from a point, and then is gone. @param {Point} from @param {string} text @param {string} look */
