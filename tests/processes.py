@@ -18,6 +18,11 @@ IMPORTED_ONCE = [
     "affray.compiler.program",
     "affray.compiler.kernel",
     "affray.reports.charts",
+    "affray.cli.fight.audience",
+    "affray.cli.fight.start",
+    "affray.referee.storage.database",
+    "altair",
+    "prompt_toolkit",
     *(
         f"affray.systems.{name}"
         for name in ("adaptation", "celestial", "custom", "micle", "realms")

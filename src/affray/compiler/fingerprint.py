@@ -14,6 +14,8 @@ from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, Modul
 
 from affray.compiler import layout
 
+_NEVER_COMPILED = "enlist", "rating"  # of a system's functions
+
 
 def fingerprint(function: FunctionType, shapes: Sequence[layout.Shape]) -> str:
     """A hash that changes whenever the kernel for this function and these shapes could."""
@@ -59,7 +61,7 @@ class _Reachable:
                 self._note(shape.system.carried)
                 for field in fields(shape.system):
                     member = getattr(shape.system, field.name)
-                    if field.name != "enlist" and isinstance(member, FunctionType):
+                    if field.name not in _NEVER_COMPILED and isinstance(member, FunctionType):
                         self._value(member)
             case Enum():
                 self._note(shape.name)

@@ -97,10 +97,9 @@ class Function:
         node = self.definition.node
         with scope.b.label() as returned:
             statements = StatementTranslator(scope, returned)
-            for part in ast.walk(node):  # these change the function even where they are never run
-                if isinstance(part, ast.Yield | ast.YieldFrom | ast.Global | ast.Nonlocal):
-                    with statements.at(part):
-                        raise unsupported(part)
+            for part in self.definition.yields_and_globals:
+                with statements.at(part):
+                    raise unsupported(part)
             if isinstance(node, ast.Lambda):
                 scope.b.jump(returned, require_storable(statements.value(node.body)))
             assert isinstance(node, ast.FunctionDef)

@@ -11,7 +11,8 @@ import llvmlite.binding as llvm
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.runtime import PYTHON_FUNCTIONS
 
-_OPTIMISATION = 2
+# How hard LLVM tries. A general kernel is hardly faster for its best, and takes a sixth longer.
+UNOPTIMISED, USUAL, BEST = range(3)
 
 
 @cache
@@ -42,16 +43,15 @@ def description() -> str:
     return repr((llvmlite.__version__, llvm.get_process_triple(), processor()))
 
 
-def _machine(level: int = _OPTIMISATION) -> Any:
+def _machine(level: int = USUAL) -> Any:
     _start()
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=level, jit=True)
+    return target.create_target_machine(cpu=name, features=features, opt=level and BEST, jit=True)
 
 
-def machine_code(text: str, is_optimised: bool = True) -> bytes:
+def machine_code(text: str, level: int = USUAL) -> bytes:
     """Compile LLVM text, and return it as an object file."""
-    level = _OPTIMISATION if is_optimised else 0
     machine = _machine(level)
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)

@@ -50,6 +50,12 @@ class Definition:
         return inspect.Signature([inspect.Parameter(each.arg, kind) for each in given.args])
 
     @cached_property
+    def yields_and_globals(self) -> list[ast.expr | ast.stmt]:
+        """These change what a function is even where they are never run."""
+        kinds = ast.Yield, ast.YieldFrom, ast.Global, ast.Nonlocal
+        return [part for part in ast.walk(self.node) if isinstance(part, kinds)]
+
+    @cached_property
     def index(self) -> str | None:
         """The name of its parameter that is an `Index`, if it has one."""
         parameters = self.signature.parameters.values()

@@ -1,6 +1,6 @@
 """Compiling every game's kernels in the background, so that no first answer waits for one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,8 +16,9 @@ from affray.encounter.registry import examples_of, find_system, system_names
 from affray.engine.state import AnyFight
 from affray.web.worker import become_a_worker
 
+_Compiler = Callable[[AnyFight, Engine, Progress], object]
 # Each of these compiles one kind of kernel. They are in the order in which the pages need them.
-_COMPILERS: tuple[Callable[[AnyFight, Engine, Progress], object], ...] = (
+_COMPILERS: tuple[_Compiler, ...] = (
     lambda opening, engine, progress: Simulator(opening, 0, engine, progress),
     exact_runner,
     best_play_runner,
@@ -28,14 +29,27 @@ _COMPILERS: tuple[Callable[[AnyFight, Engine, Progress], object], ...] = (
 def warm_kernels(rules: list[Path]) -> None:
     """Compile every kernel, in a process of its own. A broken game is left for a job to report."""
     become_a_worker(rules)
-    openings: dict[object, AnyFight] = {}
+    openings = []
+    for opening in _openings():  # the first kernel does not wait until every example is read
+        openings.append(opening)
+        _try_to_compile(_COMPILERS[0], opening)
+    for compile_for in _COMPILERS[1:]:
+        for opening in openings:
+            _try_to_compile(compile_for, opening)
+
+
+def _openings() -> Iterator[AnyFight]:
+    """One example for each game, kind of turn order and kind of ground, as those share kernels."""
+    seen = set()
     for system in system_names():
         with suppress(Exception):
             for encounter in map(load, examples_of(find_system(system))):
-                # Custom games with the same kind of turn order share their kernels.
                 opening = opening_of(fights_of(encounter)[0])
-                openings.setdefault((system, type(opening.order)), opening)
-    for compile_for in _COMPILERS:
-        for opening in openings.values():
-            with suppress(Exception):
-                compile_for(opening, "compiled", Progress())
+                if (kind := (system, type(opening.order), type(opening.ground))) not in seen:
+                    seen.add(kind)
+                    yield opening
+
+
+def _try_to_compile(compile_for: _Compiler, opening: AnyFight) -> None:
+    with suppress(Exception):
+        compile_for(opening, "compiled", Progress())
