@@ -68,7 +68,7 @@ class Kernel:
         from affray.compiler.program import translate
 
         text, kernel = translate(self._function, self._shapes, assumed), copy(self)
-        code = machine.machine_code(text, machine.UNOPTIMISED if assumed.trial else machine.BEST)
+        code = machine.machine_code(text, is_optimised=not assumed.trial)
         kernel._entry, kernel.general = machine.load(code, len(self._shapes)), self
         return kernel
 

@@ -11,8 +11,7 @@ import llvmlite.binding as llvm
 from affray.compiler.errors import CannotCompileError
 from affray.compiler.runtime import PYTHON_FUNCTIONS
 
-# How hard LLVM tries. A general kernel is hardly faster for its best, and takes a sixth longer.
-UNOPTIMISED, USUAL, BEST = range(3)
+_OPTIMISATION = 2
 
 
 @cache
@@ -43,15 +42,16 @@ def description() -> str:
     return repr((llvmlite.__version__, llvm.get_process_triple(), processor()))
 
 
-def _machine(level: int = USUAL) -> Any:
+def _machine(level: int = _OPTIMISATION) -> Any:
     _start()
     name, features = processor()
     target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(cpu=name, features=features, opt=level and BEST, jit=True)
+    return target.create_target_machine(cpu=name, features=features, opt=level, jit=True)
 
 
-def machine_code(text: str, level: int = USUAL) -> bytes:
+def machine_code(text: str, is_optimised: bool = True) -> bytes:
     """Compile LLVM text, and return it as an object file."""
+    level = _OPTIMISATION if is_optimised else 0
     machine = _machine(level)
     with llvm.create_context() as context, llvm.parse_assembly(text, context) as module:
         module.triple, module.data_layout = machine.triple, str(machine.target_data)

@@ -55,10 +55,9 @@ def after_dodge(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> i
 
 def _after_tier(rules: Settings, damage: int, reduction: int, dodge: Dodge) -> int:
     left = damage - reduction
-    halved = (
-        _half(rules, damage) - reduction if rules.halve_before_reduction else _half(rules, left)
-    )
-    return (left, left - rules.slight_reduction, left - rules.minor_reduction, halved, 0)[dodge]
+    if dodge != Dodge.MAJOR:  # the others need no branch, and no division
+        return (left, left - rules.slight_reduction, left - rules.minor_reduction, 0, 0)[dodge]
+    return _half(rules, damage) - reduction if rules.halve_before_reduction else _half(rules, left)
 
 
 def _half(rules: Settings, damage: int) -> int:
