@@ -6,6 +6,7 @@ from pathlib import Path
 from measuring import show, whole_command
 
 _ENCOUNTER = ("micle", "--set", "Rook.count=100", "--set", "Sable.count=100", "--seed", 1)
+_ENCOUNTER += ("--set", "rules.base_health=1000")  # so that the fight outlasts the posts
 _POSTS_OF_500_TURNS = 3
 
 
