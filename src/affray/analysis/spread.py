@@ -1,8 +1,7 @@
 """Spreading the numbered fights of one simulation over a cluster."""
 
 import threading
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
@@ -16,6 +15,7 @@ from affray.analysis.series.legs import legs_of
 from affray.analysis.series.simulator import SeriesSimulator
 from affray.analysis.simulate.simulator import Kernels, Simulator
 from affray.analysis.simulate.tally import Tally
+from affray.analysis.threads import in_order
 from affray.analysis.workers import Workers
 from affray.encounter.encounter import Encounter, is_series
 
@@ -35,13 +35,9 @@ class Spread:
     def play_in_batches(self, fights: range, batch: int, jobs: int) -> Iterator[Tally]:
         """Tallies in order. Few are under way at once, so memory stays flat."""
         step = max(batch, min(_BATCHES_A_TASK * batch, ceil(len(fights) / self._cluster.size)))
-        under_way: deque[Callable[[], Tally]] = deque()
-        for start in range(0, len(fights), step):
-            task = self._task._replace(fights=fights[start : start + step])
-            under_way.append(self._cluster.submit(task))
-            if len(under_way) > 2 * self._cluster.size:
-                yield under_way.popleft()()
-        yield from (result() for result in under_way)
+        parts = (fights[start : start + step] for start in range(0, len(fights), step))
+        started = (self._cluster.submit(self._task._replace(fights=each)) for each in parts)
+        return in_order(started, self._cluster.size)
 
 
 class _PlayFights(NamedTuple):

@@ -2,10 +2,14 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # The signals of this thread's pool, and of the pools that led to it. Any one of them stops it.
 _STOP_SIGNALS: ContextVar[tuple[Callable[[], bool], ...]] = ContextVar("stop_signals", default=())
@@ -45,3 +49,13 @@ def raise_if_stopped() -> None:
     """Raise KeyboardInterrupt in a stopped pool, since only the main thread gets a real Ctrl-C."""
     if any(is_set() for is_set in _STOP_SIGNALS.get()):
         raise KeyboardInterrupt
+
+
+def in_order(started: Iterable[Callable[[], T]], workers: int) -> Iterator[T]:
+    """Wait for each result in turn. Reading `started` starts a task, and few are read ahead."""
+    under_way: deque[Callable[[], T]] = deque()
+    for result in started:
+        under_way.append(result)
+        if len(under_way) > 2 * workers:
+            yield under_way.popleft()()
+    yield from (result() for result in under_way)

@@ -1,9 +1,7 @@
 """Playing numbered fights on either engine. Fight i of seed s is the same on both."""
 
 import threading
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Future
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -11,7 +9,7 @@ from affray.analysis.imagined import imagined, simplified
 from affray.analysis.progress import Progress
 from affray.analysis.runner import Engine, Routine, Runner
 from affray.analysis.simulate.tally import Tally, play_fights
-from affray.analysis.threads import Threads
+from affray.analysis.threads import Threads, in_order
 from affray.compiler.errors import CannotCompileError
 from affray.dice.sources import FastDice
 from affray.engine.copies import Checkpoint
@@ -101,14 +99,9 @@ class Simulator:
         if jobs == 1 or not self.is_threaded:
             yield from map(self.play, batches)
             return
-        under_way: deque[Future[Tally]] = deque()
         threads = Threads(jobs)
         try:
-            for each in batches:
-                under_way.append(threads.submit(self.play, each))
-                if len(under_way) > 2 * jobs:
-                    yield under_way.popleft().result()
-            yield from (future.result() for future in under_way)
+            yield from in_order((threads.submit(self.play, each).result for each in batches), jobs)
         finally:
             threads.stop()
 

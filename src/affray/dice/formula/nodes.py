@@ -39,3 +39,8 @@ class Node(NamedTuple):
     sign: int  # -1 if the sum above subtracts it, or the product above divides by it
     is_fraction: bool  # whether its value may fall between whole numbers
     whose: int = 0  # whom a leaf reads, in a dialect that has several fighters
+
+    @property
+    def parts(self) -> range:
+        """The indices of its operands."""
+        return range(self.first, self.first + self.operands)

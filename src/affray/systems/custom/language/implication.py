@@ -31,22 +31,18 @@ def implies(nodes: Sequence[Node], one: int, other: int) -> bool:
     )
 
 
-def _operands(node: Node) -> range:
-    return range(node.first, node.first + node.operands)
-
-
 def _parts_of(nodes: Sequence[Node], at: int) -> list[int]:
     """The conditions that an `and` joins."""
     if nodes[at].op != Op.AND:
         return [at]
-    return [part for operand in _operands(nodes[at]) for part in _parts_of(nodes, operand)]
+    return [part for operand in nodes[at].parts for part in _parts_of(nodes, operand)]
 
 
 def _bounds_of(nodes: Sequence[Node], at: int) -> Iterator[_Bounds]:
     """What a condition says, written each way round. Nothing, if it has no unknown."""
     node = nodes[at]
     is_a_range = node.op == Op.COMPARE and node.number != BELOW | ABOVE
-    if not is_a_range or any(nodes[each].is_fraction for each in _operands(node)):
+    if not is_a_range or any(nodes[each].is_fraction for each in node.parts):
         if node.op != Op.NUMBER:
             yield _Bounds(_form_of(nodes, at), 1, 1)
         return
@@ -66,7 +62,7 @@ def _add(nodes: Sequence[Node], at: int, sign: int, counts: Counter[Hashable]) -
     if node.op == Op.NUMBER:
         return sign * node.number
     if node.op == Op.SUM:
-        return sum(_add(nodes, each, sign * nodes[each].sign, counts) for each in _operands(node))
+        return sum(_add(nodes, each, sign * nodes[each].sign, counts) for each in node.parts)
     counts[_form_of(nodes, at)] += sign
     return 0
 
@@ -74,5 +70,5 @@ def _add(nodes: Sequence[Node], at: int, sign: int, counts: Counter[Hashable]) -
 def _form_of(nodes: Sequence[Node], at: int) -> Hashable:
     """A value that is equal for two formulas that are written alike."""
     node = nodes[at]
-    operands = tuple((nodes[each].sign, _form_of(nodes, each)) for each in _operands(node))
+    operands = tuple((nodes[each].sign, _form_of(nodes, each)) for each in node.parts)
     return node.op, node.number, node.whose, operands

@@ -41,7 +41,7 @@ class Folder:
     def _fold(self, at: int) -> bool:
         """Returns whether the node is now made of numbers alone, though it may be a fraction."""
         node = self.nodes[at]
-        parts = range(node.first, node.first + node.operands)
+        parts = node.parts
         if node.op == Op.IF and self._fold(node.first):
             taken = node.first + (1 if self.nodes[node.first].number else 2)
             is_fixed = self._fold(taken)

@@ -88,7 +88,7 @@ class Reachable:
 
     def _can_change(self, at: int) -> bool:
         node = self.book.nodes[at]
-        parts = range(node.first, node.first + node.operands)
+        parts = node.parts
         return (node.op == Op.STAT and node.number in self.stats) or any(
             map(self._can_change, parts)
         )

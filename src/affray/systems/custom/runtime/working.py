@@ -294,7 +294,7 @@ class Writer:
         return frozenset(owners)
 
     def _operands(self, at: int) -> range:
-        return range(self.nodes[at].first, self.nodes[at].first + self.nodes[at].operands)
+        return self.nodes[at].parts
 
     @property
     def _captions(self) -> dict[int, Caption]:
