@@ -11,7 +11,8 @@ from tests.web.test_setup_page import file, set_up, sheets, tables_of
 
 def lab(page, question):
     page.get_by_role("link", name="Lab", exact=True).click()
-    page.get_by_role("link", name=question, exact=True).click()
+    questions = page.get_by_role("navigation", name="Questions")
+    questions.get_by_role("link", name=question, exact=True).click()
     expect(page.get_by_role("heading", name=question, exact=True)).to_be_visible()
     return page
 
@@ -30,10 +31,11 @@ def test_a_suggested_range_that_comes_late_leaves_what_was_typed(visits):
     page.route("**/ranges", lambda route: held.append(route))
     with page.expect_request("**/ranges"):
         field(page, "Vary").last.fill("Sable.speed")
-    field(page, "From").first.fill("20")
+    field(page, "From").first.select_text()
     with page.expect_response("**/ranges") as late:
         held[0].continue_()
     late.value.finished()
+    page.keyboard.insert_text("20")
     field(page, "Step").first.fill("10")
     expect(field(page, "From").first).to_have_value("20")
     expect(field(page, "To").first).to_have_value("40")
@@ -44,7 +46,7 @@ def test_a_job_outlives_the_page_and_a_new_question_takes_its_place(visits, serv
     vary(page, "Rook.speed", "20", "2400")
     button(page, "Run").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
-    page.get_by_role("link", name="Odds", exact=True).click()
+    lab(page, "Odds")
     expect(button(page, "Cancel Sweep: micle")).to_be_visible()
     lab(page, "Sweep").reload()
     expect(page.get_by_role("progressbar")).to_be_visible()

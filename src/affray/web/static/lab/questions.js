@@ -114,6 +114,8 @@ function range(title, { encounter, variables }, isNeeded) {
   });
   let edits = 0; // so that a suggestion which comes late never replaces what was typed meanwhile
   for (const field of [path, low, high]) field.addEventListener("input", () => edits++);
+  // A suggestion would also drop the selection that the user is about to type over.
+  for (const field of [low, high]) field.addEventListener("focus", () => edits++);
   const suggest = async () => {
     const [before, hasOptions] = [edits, variables.options.includes(path.value)];
     for (const field of [low, high, step]) field.disabled = hasOptions;
